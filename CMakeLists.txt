@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.20...4.4)
+
+include(cmake/read_version.cmake)
+gputools_read_version(gputools_version)
+project(gputools VERSION ${gputools_version} DESCRIPTION "One GPU kernel, on CUDA or OpenCL" LANGUAGES CXX)
+
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" gputools_is_top_level)
+option(GPUTOOLS_BUILD_EXAMPLES "Build the examples" ${gputools_is_top_level})
+option(GPUTOOLS_BUILD_TESTS "Build the tests, and the examples that they run" ${gputools_is_top_level})
+option(GPUTOOLS_BUILD_BENCHMARKS "Build the benchmarks, and the examples that they time" ${gputools_is_top_level})
+option(GPUTOOLS_INSTALL "Install the headers and the CMake package" ${gputools_is_top_level})
+
+include(GNUInstallDirs)
+include(cmake/gputools_embed.cmake)
+find_package(Threads REQUIRED)
+
+add_library(gputools INTERFACE)
+add_library(gputools::gputools ALIAS gputools)
+target_compile_features(gputools INTERFACE cxx_std_20)
+target_include_directories(gputools INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+target_link_libraries(gputools INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
+
+if(GPUTOOLS_BUILD_EXAMPLES OR GPUTOOLS_BUILD_TESTS OR GPUTOOLS_BUILD_BENCHMARKS)
+  include(cmake/development.cmake)
+  add_subdirectory(examples)
+endif()
+if(GPUTOOLS_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(GPUTOOLS_BUILD_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()

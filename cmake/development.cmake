@@ -1,0 +1,89 @@
+# How this repository's own examples, tests and benchmarks are built. Nothing here reaches a user's project.
+
+option(GPUTOOLS_WERROR "Treat warnings as errors" OFF)
+
+if(gputools_is_top_level AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+find_program(GPUTOOLS_CCACHE ccache)
+if(GPUTOOLS_CCACHE AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER "${GPUTOOLS_CCACHE}")
+  if(CMAKE_HOST_UNIX AND CMAKE_GENERATOR STREQUAL "Ninja")
+    # Relative paths let two checkouts share their objects.
+    list(PREPEND CMAKE_CXX_COMPILER_LAUNCHER env "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}")
+  endif()
+endif()
+
+add_library(gputools_warnings INTERFACE)
+if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  set(warnings -Wall -Wextra -Wpedantic -Wconversion -Wshadow $<$<BOOL:${GPUTOOLS_WERROR}>:-Werror>)
+  target_compile_options(gputools_warnings INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${warnings}>")
+endif()
+
+# The back ends and the translator are compiled once, here, and not again in each file that calls Device::best().
+if(EXISTS "${PROJECT_SOURCE_DIR}/include/gputools/gputools.hpp")
+  add_library(gputools_prebuilt STATIC "${CMAKE_CURRENT_LIST_DIR}/prebuilt.cpp")
+  set_target_properties(gputools_prebuilt PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_link_libraries(gputools_prebuilt PUBLIC gputools::gputools PRIVATE gputools_warnings)
+  target_compile_options(gputools_prebuilt INTERFACE
+                         "$<$<COMPILE_LANGUAGE:CXX>:SHELL:-include \"${CMAKE_CURRENT_LIST_DIR}/prebuilt.hpp\">")
+else()
+  add_library(gputools_prebuilt INTERFACE)
+endif()
+
+# gputools_target(target [STANDALONE])
+# Gives any target the library, the warnings, and examples/ as an include folder. A STANDALONE one uses the headers as
+# a user does, without the prebuilt instantiation.
+function(gputools_target target)
+  target_link_libraries(${target} PRIVATE gputools::gputools gputools_warnings)
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/examples")
+  if(NOT "STANDALONE" IN_LIST ARGN)
+    target_link_libraries(${target} PRIVATE gputools_prebuilt)
+  endif()
+endfunction()
+
+# gputools_example(NAME [STANDALONE] SOURCES...) builds bin/NAME.
+function(gputools_example name)
+  set(sources ${ARGN})
+  list(REMOVE_ITEM sources STANDALONE SOURCES)
+  add_executable(${name} ${sources})
+  gputools_target(${name} ${ARGN})
+endfunction()
+
+# gputools_test(NAME [STANDALONE] SOURCES...) builds bin/test_NAME with Catch2's main, and adds it to CTest as NAME.
+function(gputools_test name)
+  gputools_example(test_${name} ${ARGN})
+  target_link_libraries(test_${name} PRIVATE gputools_test_support)
+  add_test(NAME ${name} COMMAND test_${name})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT "GPUTOOLS_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache")
+endfunction()
+
+# gputools_benchmark(NAME [STANDALONE] SOURCES...) builds bin/bench_NAME. Google Benchmark's main serves if the sources
+# have none.
+function(gputools_benchmark name)
+  gputools_example(bench_${name} ${ARGN})
+  target_link_libraries(bench_${name} PRIVATE benchmark::benchmark_main)
+  target_include_directories(bench_${name} PRIVATE "${PROJECT_SOURCE_DIR}/benchmarks")
+endfunction()
+
+# gputools_skip(WHAT PACKAGES) says that a part is left out for want of a tool. Follow it with return().
+function(gputools_skip what packages)
+  message(STATUS "Skipping ${what}: install ${packages}")
+  file(APPEND "${PROJECT_BINARY_DIR}/not-built.txt" "${what}: install ${packages}\n")
+endfunction()
+file(WRITE "${PROJECT_BINARY_DIR}/not-built.txt" "")
+
+# Adds each folder here that has a CMakeLists.txt.
+function(gputools_add_folders)
+  file(GLOB lists CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" "*/CMakeLists.txt")
+  foreach(list IN LISTS lists)
+    cmake_path(GET list PARENT_PATH folder)
+    add_subdirectory("${folder}")
+  endforeach()
+endfunction()

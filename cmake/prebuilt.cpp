@@ -1,0 +1,3 @@
+#include <gputools/gputools.hpp>
+
+template class gputools::BasicDevice<gputools::AnyBackend>;

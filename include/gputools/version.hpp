@@ -1,0 +1,17 @@
+#ifndef GPUTOOLS_VERSION_HPP
+#define GPUTOOLS_VERSION_HPP
+
+#include <string_view>
+
+#define GPUTOOLS_VERSION_MAJOR 0  ///< The release's first number.
+#define GPUTOOLS_VERSION_MINOR 1  ///< The release's second number.
+#define GPUTOOLS_VERSION_PATCH 0  ///< The release's third number.
+
+namespace gputools {
+
+/// The release, as `major.minor.patch`.
+inline constexpr std::string_view version = "0.1.0";
+
+}  // namespace gputools
+
+#endif
