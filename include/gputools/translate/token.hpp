@@ -23,6 +23,7 @@ struct Token {
   std::uint32_t file = 0;  ///< An index into `TokenStream::files`.
   std::uint32_t line = 0;
   std::string_view text{};  ///< For a pragma, what follows the word `pragma`.
+  bool frozen = false;      ///< A macro's name, met within its own expansion: it never expands again.
 };
 
 /// A preprocessed source. It owns its tokens' text, which stays where it is when the stream is moved.
