@@ -5,10 +5,13 @@
 #include <cstdio>
 #include <filesystem>
 #include <iterator>
+#include <optional>
 #include <random>
 #include <string>
 #include <system_error>
 #include <utility>
+
+#include "common/remove_on_signal.hpp"
 
 namespace examples {
 
@@ -35,6 +38,7 @@ class OutputFile {
     // Renaming onto a symbolic link would replace the link, and not the file that it names.
     target_ = fs::is_symlink(name_, ignored) ? fs::weakly_canonical(name_) : fs::path(name_);
     temporary_ = target_.parent_path() / (".partial-" + std::to_string(std::random_device()()));
+    cleanup_.emplace(temporary_.string());
     open(temporary_.string(), "wbx");
     if (fs::exists(old)) fs::permissions(temporary_, old.permissions(), ignored);
   }
@@ -90,6 +94,7 @@ class OutputFile {
   std::string name_;
   std::filesystem::path target_;
   std::filesystem::path temporary_;
+  std::optional<RemoveOnSignal> cleanup_;
   std::FILE* file_ = nullptr;
 };
 
