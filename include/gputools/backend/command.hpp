@@ -1,0 +1,70 @@
+#ifndef GPUTOOLS_BACKEND_COMMAND_HPP
+#define GPUTOOLS_BACKEND_COMMAND_HPP
+
+#include <gputools/backend/signature.hpp>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace gputools::backend {
+
+/// A checked argument, already in its parameter's type.
+struct Argument {
+  ParameterKind kind = ParameterKind::value;  ///< Never `opaque`.
+  /// The bytes of a value or of a sampler's `CLK_*` bits, the back end's `Memory` (null for a null pointer) or its
+  /// `Image`.
+  const void* data = nullptr;
+  std::size_t size = 0;    ///< The bytes in a value, a buffer's range or a local buffer.
+  std::size_t offset = 0;  ///< Where a range starts in its `Memory`, or a local buffer in the group's local memory.
+};
+
+/// A checked launch with at least one work item.
+struct Launch {
+  std::array<std::size_t, 3> groups{1, 1, 1};      ///< Groups on each axis.
+  std::array<std::size_t, 3> group_size{1, 1, 1};  ///< Work items of a group on each axis.
+  std::array<std::size_t, 3> global_offset{};      ///< The first global id.
+  unsigned dimensions = 1;                         ///< How many axes the caller gave.
+  std::size_t local_bytes = 0;                     ///< Local memory beyond the kernel's own variables.
+  std::span<const Argument> arguments{};           ///< Valid during the call alone.
+};
+
+/// What one compiled kernel allows.
+struct KernelLimits {
+  std::size_t max_group_size = 0;  ///< Work items in a group.
+  std::size_t local_bytes = 0;     ///< Local memory that its own variables take.
+};
+
+/// Where memory lies. Ranges can overlap only within one space.
+struct Location {
+  std::uintptr_t space = 0;   ///< Any value that is unique to an address space.
+  std::uint64_t address = 0;  ///< In bytes.
+};
+
+/// The size and pixel type of an image.
+struct ImageShape {
+  std::array<std::size_t, 3> extent{1, 1, 1};  ///< Pixels on each axis.
+  unsigned dimensions = 2;                     ///< 2 or 3.
+  Scalar scalar = Scalar::f32;                 ///< How a channel is stored.
+  unsigned channels = 1;                       ///< 1, 2 or 4.
+  bool normalized = false;                     ///< Whether kernels see the integers as floats.
+
+  /// The bytes in a row of pixels.
+  [[nodiscard]] constexpr std::size_t row_bytes() const noexcept { return extent[0] * channels * size_of(scalar); }
+
+  /// The bytes in all pixels.
+  [[nodiscard]] constexpr std::size_t bytes() const noexcept { return row_bytes() * extent[1] * extent[2]; }
+
+  /// OpenCL's code for the channel type, from `CL_SNORM_INT8` to `CL_FLOAT`.
+  [[nodiscard]] constexpr std::uint32_t channel_type() const noexcept {
+    if (is_floating(scalar)) return scalar == Scalar::f16 ? 0x10DD : 0x10DE;
+    const auto width = static_cast<std::uint32_t>(size_of(scalar) / 2);
+    if (normalized) return (is_signed(scalar) ? 0x10D0 : 0x10D2) + width;
+    return (is_signed(scalar) ? 0x10D7 : 0x10DA) + width;
+  }
+};
+
+}  // namespace gputools::backend
+
+#endif

@@ -1,0 +1,140 @@
+#ifndef GPUTOOLS_DEVICE_HPP
+#define GPUTOOLS_DEVICE_HPP
+
+#include <gputools/backend/backend.hpp>
+#include <gputools/detail/interface.hpp>
+#include <gputools/device_info.hpp>
+#include <gputools/identity.hpp>
+
+#include <concepts>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gputools {
+
+/// A GPU or CPU on one back end: a cheap copyable handle, valid for the life of the process.
+///
+/// The static functions that find devices are defined in `gputools.hpp`; `core.hpp` only declares them.
+template <Backend B = AnyBackend>
+class BasicDevice {
+ public:
+  /// An unset handle. Using it is `invalid_argument`.
+  BasicDevice() = default;
+
+  /// A Device from the device of any back end.
+  template <Backend Other>
+    requires(std::same_as<B, AnyBackend> && !std::same_as<Other, AnyBackend>)
+  BasicDevice(const BasicDevice<Other>& other) noexcept : state_(detail::Access::state(other)) {}
+
+  /// A CUDA device where NVRTC is found too, else an OpenCL GPU, else an OpenCL CPU; or the one that the settings name.
+  /// Throws `no_device`, with each back end's reason and what to install.
+  static BasicDevice best();
+
+  /// Every device, best first. A GPU that both APIs see is listed once. Creates no context.
+  static std::vector<BasicDevice> all();
+
+  /// Whether each back end can be used, and if not, why.
+  static std::vector<BackendStatus> backends();
+
+  /// The device with this UUID, if there is one.
+  static std::optional<BasicDevice> by_uuid(const Uuid& id) { return by_unique_id(id); }
+
+  /// The best device at this PCI address, if there is one.
+  static std::optional<BasicDevice> by_pci_id(const PciId& id) { return by_unique_id(id); }
+
+  /// The device with this UUID or PCI address, if there is one.
+  static std::optional<BasicDevice> by_unique_id(const UniqueId& id) {
+    for (const BasicDevice& device : all()) {
+      if ((id.uuid() && id.uuid() == device.uuid()) || (id.pci_id() && id.pci_id() == device.pci_id())) return device;
+    }
+    return std::nullopt;
+  }
+
+  /// The devices of `vendor`, best first.
+  static std::vector<BasicDevice> by_vendor(Vendor vendor) {
+    std::vector<BasicDevice> found;
+    for (const BasicDevice& device : all()) {
+      if (device.vendor() == vendor) found.push_back(device);
+    }
+    return found;
+  }
+
+  /// The model's name.
+  [[nodiscard]] std::string name() const { return core("name").info.name; }
+  /// Who made it.
+  [[nodiscard]] Vendor vendor() const { return core("vendor").info.vendor; }
+  /// False for a CPU or another accelerator.
+  [[nodiscard]] bool is_gpu() const { return core("is_gpu").info.is_gpu; }
+  /// Its memory, in bytes.
+  [[nodiscard]] std::size_t memory() const { return core("memory").info.memory; }
+  /// Its multiprocessors or cores.
+  [[nodiscard]] std::size_t compute_units() const { return core("compute_units").info.compute_units; }
+  /// Its generation, if it is NVIDIA's.
+  [[nodiscard]] std::optional<ComputeCapability> compute_capability() const {
+    return core("compute_capability").info.compute_capability;
+  }
+  /// Its UUID, if the driver tells.
+  [[nodiscard]] std::optional<Uuid> uuid() const { return core("uuid").info.uuid; }
+  /// Its PCI address, if the driver tells.
+  [[nodiscard]] std::optional<PciId> pci_id() const { return core("pci_id").info.pci_id; }
+  /// Its UUID, else its PCI address, if it has either.
+  [[nodiscard]] std::optional<UniqueId> unique_id() const {
+    if (const auto id = uuid()) return *id;
+    if (const auto id = pci_id()) return *id;
+    return std::nullopt;
+  }
+  /// What it allows.
+  [[nodiscard]] Limits limits() const { return core("limits").info.limits; }
+  /// `"cuda"`, `"opencl"`, or the name of a back end from outside the library.
+  [[nodiscard]] std::string backend_name() const { return std::string(core("backend_name").backend_name); }
+
+  /// The same device through the back end `backend`. Throws `unsupported` if that does not see it.
+  [[nodiscard]] BasicDevice<AnyBackend> with_backend(std::string_view backend) const {
+    return detail::Access::make<BasicDevice<AnyBackend>>(&core("with_backend").twin(backend));
+  }
+
+  /// The same device as a `BasicDevice<Other>`, which leads to types with no virtual calls. Throws `unsupported` if
+  /// that back end does not see it.
+  template <Backend Other>
+  [[nodiscard]] BasicDevice<Other> as() const {
+    detail::DeviceCore* found = &core("as");
+    if constexpr (!std::same_as<Other, AnyBackend>) found = &found->twin(Other::name);
+    return detail::Access::make<BasicDevice<Other>>(found);
+  }
+
+  /// Gives the pool's idle memory back to the driver, except what queued work still uses. Does not wait.
+  void trim() const { core("trim").trim(); }
+
+  /// Whether both are the same device on the same back end.
+  friend bool operator==(const BasicDevice&, const BasicDevice&) = default;
+
+ private:
+  friend struct detail::Access;
+  explicit BasicDevice(detail::DeviceCore* state) noexcept : state_(state) {}
+
+  [[nodiscard]] detail::DeviceCore& core(const char* call) const {
+    if (state_ == nullptr) detail::fail_unset(call, "device");
+    return *state_;
+  }
+
+  detail::DeviceCore* state_ = nullptr;
+};
+
+/// A device of whichever back end the machine has.
+using Device = BasicDevice<AnyBackend>;
+
+namespace detail {
+
+template <class B>
+DeviceFor<B>& engine_of(const BasicDevice<B>& device, const char* call) {
+  if (Access::state(device) == nullptr) fail_unset(call, "device");
+  return static_cast<DeviceFor<B>&>(*Access::state(device));
+}
+
+}  // namespace detail
+}  // namespace gputools
+
+#endif
