@@ -7,6 +7,7 @@
 #define GPUTOOLS_VERSION_MINOR 1  ///< The release's second number.
 #define GPUTOOLS_VERSION_PATCH 0  ///< The release's third number.
 
+/// Everything that a program uses. What is in `gputools::detail` may change in any release.
 namespace gputools {
 
 /// The release, as `major.minor.patch`.
