@@ -74,8 +74,12 @@ class InclusionBudget {
 /// Finds a program's included files, reads each once, and records what a cached build of it depends on.
 class Includes {
  public:
+  /// `memory` keeps to `options.headers`, and opens no file.
+  enum class Reach : unsigned char { memory, disk };
+
   /// `source` must outlive this.
-  explicit Includes(const backend::Source& source) : source_(&source), headers_(source.options.headers.size()) {
+  explicit Includes(const backend::Source& source, Reach reach = Reach::disk)
+      : source_(&source), reach_(reach), headers_(source.options.headers.size()) {
     identities_.add(source.folder.empty() ? "" : identity_of(concat({source.folder, '/', file_name_of(source.name)})));
     for (const auto& header : source.options.headers) header_names_.push_back(tidy(header.first));
   }
@@ -87,7 +91,7 @@ class Includes {
     const bool beside = header.quoted && !from.folder.empty();
     if (beside && from.in_memory) file = find_in_memory(concat({from.folder, '/', header.name}));
     if (!file.found) file = find_in_memory(header.name);
-    if (file.found) return file;
+    if (file.found || reach_ == Reach::memory) return file;
     if (std::filesystem::path(header.name).is_absolute()) return find_on_disk(std::string(header.name));
     if (beside && !from.in_memory) file = find_on_disk(concat({from.folder, '/', header.name}));
     for (const std::filesystem::path& folder : source_->options.include_dirs) {
@@ -154,6 +158,7 @@ class Includes {
   }
 
   const backend::Source* source_;
+  Reach reach_;
   TextStore store_;
   NameIndex identities_;
   std::vector<std::string_view> header_names_;

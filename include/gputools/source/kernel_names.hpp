@@ -172,7 +172,7 @@ inline std::string rename_clashing_kernels(const backend::Source& flat, std::str
   if (written.macros.size() == 0) return out;
 
   try {
-    Includes none(flat);
+    Includes none(flat, Includes::Reach::memory);
     Preprocessor preprocessor(flat, none, device_extensions, true);
     const TokenStream stream = preprocessor.run();
     if (preprocessor.passed_error()) return out;
