@@ -1,0 +1,46 @@
+#ifndef GPUTOOLS_TRANSLATE_TRANSLATE_HPP
+#define GPUTOOLS_TRANSLATE_TRANSLATE_HPP
+
+#include <gputools/backend/signature.hpp>
+#include <gputools/backend/source.hpp>
+#include <gputools/source/includes.hpp>
+#include <gputools/translate/preprocessor.hpp>
+#include <gputools/translate/rewrite/assemble.hpp>
+#include <gputools/translate/rewrite/kernels.hpp>
+#include <gputools/translate/rewrite/parse_declaration.hpp>
+#include <gputools/translate/rewrite/parse_expression.hpp>
+#include <gputools/translate/rewrite/parse_initializer.hpp>
+#include <gputools/translate/rewrite/parse_statement.hpp>
+#include <gputools/translate/rewrite/parse_type.hpp>
+#include <gputools/translate/rewrite/settings.hpp>
+
+#include <string>
+#include <vector>
+
+namespace gputools::detail {
+
+/// An OpenCL C program as CUDA C++, whose kernels take their arguments as abi.hpp says.
+struct Translation {
+  std::string text;
+  std::vector<backend::KernelSignature> kernels;
+  std::vector<std::string> flags;  ///< For NVRTC: all but the architecture.
+  std::string warnings;
+};
+
+/// Throws a BuildError that names the construct, file and line of anything it cannot translate faithfully.
+inline Translation translate_to_cuda(const backend::Source& source, Includes& includes) {
+  rewrite::Settings settings = rewrite::read_settings(source.options);
+  const TokenStream stream = preprocess(source, includes);
+  rewrite::Context context(stream, settings);
+  rewrite::Parser(context).program();
+  Translation translation{
+      rewrite::assemble(context), {}, rewrite::nvrtc_flags(settings), concat({stream.warnings, context.in.warnings()})};
+  for (const rewrite::Entity* entity : context.definitions) {
+    if (entity->is_kernel) translation.kernels.push_back(rewrite::signature_of(*entity));
+  }
+  return translation;
+}
+
+}  // namespace gputools::detail
+
+#endif
