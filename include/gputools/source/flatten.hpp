@@ -9,6 +9,7 @@
 #include <gputools/source/flags.hpp>
 #include <gputools/source/includes.hpp>
 #include <gputools/source/kernel_names.hpp>
+#include <gputools/source/list.hpp>
 #include <gputools/source/name_index.hpp>
 #include <gputools/source/outline.hpp>
 #include <gputools/source/text_store.hpp>
@@ -19,7 +20,6 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 namespace gputools::detail {
 
@@ -42,6 +42,7 @@ class Flattener {
       }
       append(out_, {"#line 1 \"<defines>\"\n", lines});
     }
+    branches_.push_back(0);
     study(root);
     paste(root);
     return std::move(out_);
@@ -68,7 +69,7 @@ class Flattener {
   };
 
   void study(const SourceFile& file) {
-    if (file.id >= states_.size()) states_.resize(file.id + 1);
+    states_.extend_to(file.id + 1);
     if (!states_[file.id].outline.ready) states_[file.id].outline = outline_of(file, store_);
   }
 
@@ -225,15 +226,15 @@ class Flattener {
   std::string out_;
   TextStore store_;
   InclusionBudget budget_;
-  std::vector<FileState> states_;  // By file id.
+  List<FileState> states_;  // By file id.
   NameIndex macro_names_;
-  std::vector<std::size_t> macro_owners_;
-  std::vector<std::size_t> branches_{0};  // The conditional branches around this place, each with its own number.
+  List<std::size_t> macro_owners_;
+  List<std::size_t> branches_;  // The conditional branches around this place, each with its own number.
   std::size_t branch_count_ = 0;
-  std::vector<std::size_t> path_;  // The offsets of the includes that lead here.
+  List<std::size_t> path_;  // The offsets of the includes that lead here.
   bool traced_ = false;
   NameIndex steps_;  // "parent offset" for each of the preprocessor's inclusions.
-  std::vector<SourceFile> traced_files_;
+  List<SourceFile> traced_files_;
   std::string trace_fault_;
 };
 

@@ -6,6 +6,7 @@
 #include <gputools/detail/message.hpp>
 #include <gputools/detail/read_file.hpp>
 #include <gputools/source/diagnostic.hpp>
+#include <gputools/source/list.hpp>
 #include <gputools/source/name_index.hpp>
 #include <gputools/source/text.hpp>
 #include <gputools/source/text_store.hpp>
@@ -78,8 +79,8 @@ class Includes {
   enum class Reach : unsigned char { memory, disk };
 
   /// `source` must outlive this.
-  explicit Includes(const backend::Source& source, Reach reach = Reach::disk)
-      : source_(&source), reach_(reach), headers_(source.options.headers.size()) {
+  explicit Includes(const backend::Source& source, Reach reach = Reach::disk) : source_(&source), reach_(reach) {
+    headers_.extend_to(source.options.headers.size());
     identities_.add(source.folder.empty() ? "" : identity_of(concat({source.folder, '/', file_name_of(source.name)})));
     for (const auto& header : source.options.headers) header_names_.push_back(tidy(header.first));
   }
@@ -161,10 +162,10 @@ class Includes {
   Reach reach_;
   TextStore store_;
   NameIndex identities_;
-  std::vector<std::string_view> header_names_;
-  std::vector<SourceFile> headers_;  // Each is cleaned on first use.
+  List<std::string_view> header_names_;
+  List<SourceFile> headers_;  // Each is cleaned on first use.
   NameIndex paths_;
-  std::vector<SourceFile> files_;  // By number in `paths_`.
+  List<SourceFile> files_;  // By number in `paths_`.
   std::vector<backend::Dependency> dependencies_;
 };
 

@@ -7,6 +7,7 @@
 #include <gputools/source/characters.hpp>
 #include <gputools/source/diagnostic.hpp>
 #include <gputools/source/includes.hpp>
+#include <gputools/source/list.hpp>
 #include <gputools/source/name_index.hpp>
 #include <gputools/source/text_store.hpp>
 #include <gputools/translate/abi.hpp>
@@ -17,7 +18,6 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace gputools::detail {
 
@@ -60,7 +60,7 @@ inline bool is_opencl_builtin(std::string_view name) {
 }
 
 /// The index after the bracket that closes the one at `at`, or of the `end`. Counts the commas directly inside.
-inline std::size_t past_group(const std::vector<Token>& tokens, std::size_t at, std::size_t& commas) {
+inline std::size_t past_group(const Token* tokens, std::size_t at, std::size_t& commas) {
   for (std::size_t depth = 0; tokens[at].kind != TokenKind::end;) {
     const char symbol = tokens[at].kind == TokenKind::punctuator ? tokens[at].text[0] : '\0';
     ++at;
@@ -73,10 +73,11 @@ inline std::size_t past_group(const std::vector<Token>& tokens, std::size_t at, 
 
 /// The indices of the tokens that name a kernel called like a built-in: where it is declared, and where another
 /// function calls it as a statement with its number of arguments. `markers` are the words that mean `kernel`.
-inline std::vector<std::size_t> find_clashing_kernels(const std::vector<Token>& tokens, const NameIndex& markers) {
-  std::vector<std::size_t> found;
+/// `tokens` runs up to an `end`.
+inline List<std::size_t> find_clashing_kernels(const Token* tokens, const NameIndex& markers) {
+  List<std::size_t> found;
   NameIndex kernels;
-  std::vector<std::size_t> commas_of;
+  List<std::size_t> commas_of;
   bool in_head = false;
   for (std::size_t at = 0; tokens[at].kind != TokenKind::end; ++at) {
     const std::string_view text = tokens[at].text;
@@ -116,7 +117,7 @@ struct WrittenTokens {
         offsets.push_back(lexer.token_start());
       }
     } while (lexer.next_line());
-    tokens.emplace_back();
+    tokens.push_back({});
   }
 
   void note_macro(Lexer& lexer) {
@@ -132,12 +133,12 @@ struct WrittenTokens {
   TextStore store;
   NameIndex markers;
   NameIndex macros;
-  std::vector<Token> tokens;
-  std::vector<std::size_t> offsets;
+  List<Token> tokens;
+  List<std::size_t> offsets;
 };
 
 /// Preprocessed tokens as text that keeps their places, with the prefix on those listed in `renamed`.
-inline std::string print_for_driver(const TokenStream& stream, const std::vector<std::size_t>& renamed) {
+inline std::string print_for_driver(const TokenStream& stream, const List<std::size_t>& renamed) {
   std::string out;
   Token before{.kind = TokenKind::pragma};
   std::size_t next = 0;
@@ -159,7 +160,7 @@ inline std::string print_for_driver(const TokenStream& stream, const std::vector
 /// refuses such a name, and PoCL changes it. Where macros make the name, the text is handed over preprocessed.
 inline std::string rename_clashing_kernels(const backend::Source& flat, std::string_view device_extensions) {
   const WrittenTokens written(flat);
-  const std::vector<std::size_t> places = find_clashing_kernels(written.tokens, written.markers);
+  const List<std::size_t> places = find_clashing_kernels(written.tokens.begin(), written.markers);
   NameIndex renamed;
   std::string out;
   std::size_t copied = 0;
@@ -176,7 +177,7 @@ inline std::string rename_clashing_kernels(const backend::Source& flat, std::str
     Preprocessor preprocessor(flat, none, device_extensions, true);
     const TokenStream stream = preprocessor.run();
     if (preprocessor.passed_error()) return out;
-    const std::vector<std::size_t> expanded = find_clashing_kernels(stream.tokens, written.markers);
+    const List<std::size_t> expanded = find_clashing_kernels(stream.tokens.data(), written.markers);
     for (const std::size_t at : expanded) {
       if (!renamed.contains(stream.tokens[at].text)) return print_for_driver(stream, expanded);
     }

@@ -1,9 +1,10 @@
 #ifndef GPUTOOLS_SOURCE_NAME_INDEX_HPP
 #define GPUTOOLS_SOURCE_NAME_INDEX_HPP
 
+#include <gputools/source/list.hpp>
+
 #include <cstddef>
 #include <string_view>
-#include <vector>
 
 namespace gputools::detail {
 
@@ -13,7 +14,8 @@ class NameIndex {
   /// The number of `name`, which gets the next one if it is new. The text must outlive the index.
   std::size_t add(std::string_view name) {
     if (2 * names_.size() >= slots_.size()) {
-      slots_.assign(slots_.empty() ? 64 : 4 * slots_.size(), 0);
+      for (std::size_t& slot : slots_) slot = 0;
+      slots_.extend_to(slots_.empty() ? 16 : 4 * slots_.size());
       for (std::size_t i = 0; i < names_.size(); ++i) slots_[slot_of(names_[i])] = i + 1;
     }
     std::size_t& slot = slots_[slot_of(name)];
@@ -41,8 +43,8 @@ class NameIndex {
     return at;
   }
 
-  std::vector<std::string_view> names_;
-  std::vector<std::size_t> slots_;  // A name's number plus one, or 0 where free.
+  List<std::string_view> names_;
+  List<std::size_t> slots_;  // A name's number plus one, or 0 where free.
 };
 
 }  // namespace gputools::detail

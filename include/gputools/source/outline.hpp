@@ -4,6 +4,7 @@
 #include <gputools/source/characters.hpp>
 #include <gputools/source/diagnostic.hpp>
 #include <gputools/source/includes.hpp>
+#include <gputools/source/list.hpp>
 #include <gputools/source/text_store.hpp>
 #include <gputools/translate/lexer.hpp>
 #include <gputools/translate/token.hpp>
@@ -11,7 +12,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
-#include <vector>
 
 namespace gputools::detail {
 
@@ -31,7 +31,7 @@ struct Directive {
 
 /// A file's directives, with no conditional evaluated.
 struct Outline {
-  std::vector<Directive> directives{};
+  List<Directive> directives{};
   std::string_view guard{};  ///< The macro of an `#ifndef`, `#define`, `#endif` around the whole file.
   bool once = false;         ///< Whether it has a `#pragma once`.
   bool always_once = false;  ///< Whether no conditional surrounds that.
@@ -39,7 +39,7 @@ struct Outline {
 };
 
 /// The `X` of `!defined X` or `!defined(X)`, or empty.
-inline std::string_view wanted_undefined(const std::vector<Token>& words) {
+inline std::string_view wanted_undefined(const List<Token>& words) {
   if (words.size() < 3 || words[0].text != "!" || words[1].text != "defined") return {};
   if (words.size() == 3) return words[2].text;
   return words.size() == 5 && words[2].text == "(" ? words[3].text : "";
@@ -53,7 +53,7 @@ inline bool read_directive(Lexer& lexer, Directive& directive) {
     directive.header = lexer.take_header_name();
     return true;
   }
-  std::vector<Token> words;
+  List<Token> words;
   read_line(lexer, words);
   if (!words.empty()) directive.word = words[0].text;
   if (name == "define" || name == "undef") {
@@ -77,8 +77,8 @@ inline bool read_directive(Lexer& lexer, Directive& directive) {
 /// Checks that the conditionals pair up, and finds the guard. `wrapped`: the first and last directives are the ends.
 inline void study_conditionals(Outline& outline, std::string_view name, bool wrapped) {
   using Kind = Directive::Kind;
-  const std::vector<Directive>& all = outline.directives;
-  std::vector<std::size_t> open;
+  const List<Directive>& all = outline.directives;
+  List<std::size_t> open;
   bool defines_guard = false;
   for (const Directive& directive : all) {
     const bool ends_branch = directive.kind == Kind::branch || directive.kind == Kind::close;

@@ -5,6 +5,7 @@
 #include <gputools/error.hpp>
 #include <gputools/source/characters.hpp>
 #include <gputools/source/includes.hpp>
+#include <gputools/source/list.hpp>
 #include <gputools/source/name_index.hpp>
 #include <gputools/source/text_store.hpp>
 #include <gputools/translate/lexer.hpp>
@@ -12,12 +13,11 @@
 
 #include <cstddef>
 #include <string_view>
-#include <vector>
 
 namespace gputools::detail {
 
 /// Adds to `found` each file that `file` names. Returns false if it may reach others too.
-inline bool scan_file(const SourceFile& file, Includes& includes, std::vector<SourceFile>& found) {
+inline bool scan_file(const SourceFile& file, Includes& includes, List<SourceFile>& found) {
   TextStore store;
   Lexer lexer(file.text, file.name, store);
   bool complete = true;
@@ -43,13 +43,14 @@ inline bool scan_file(const SourceFile& file, Includes& includes, std::vector<So
 /// Fills `includes.dependencies()` for CUDA C++, which NVRTC preprocesses itself, by following every `#include`
 /// whatever the conditionals say. Returns false if it cannot know them all, as with a computed include.
 inline bool scan_includes(const backend::Source& source, Includes& includes) {
-  std::vector<SourceFile> files{root_file(source)};
-  std::vector<std::size_t> seen;
+  List<SourceFile> files;
+  files.push_back(root_file(source));
+  List<std::size_t> seen;
   bool complete = true;
   while (!files.empty()) {
     const SourceFile file = files.back();
     files.pop_back();
-    if (file.id >= seen.size()) seen.resize(file.id + 1, 0);
+    seen.extend_to(file.id + 1);
     if (!file.found || seen[file.id]++ != 0) continue;
     try {
       complete = scan_file(file, includes, files) && complete;

@@ -4,7 +4,6 @@
 #include <gputools/detail/read_file.hpp>
 #include <gputools/source/diagnostic.hpp>
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -25,7 +24,9 @@ inline void append_utf8(std::string& out, std::uint32_t code) {
 
 /// The number of the line that `text` ends on.
 inline std::size_t last_line_of(std::string_view text) {
-  return 1 + static_cast<std::size_t>(std::count(text.begin(), text.end(), '\n'));
+  std::size_t line = 1;
+  for (const char c : text) line += c == '\n' ? 1 : 0;
+  return line;
 }
 
 /// `high` is the index of the high byte within each unit.

@@ -1,28 +1,22 @@
 #ifndef GPUTOOLS_SOURCE_TEXT_STORE_HPP
 #define GPUTOOLS_SOURCE_TEXT_STORE_HPP
 
-#include <algorithm>
+#include <gputools/source/list.hpp>
+
 #include <cstddef>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace gputools::detail {
 
 /// Owns copies of text at addresses that never change, also when the store is moved.
 class TextStore {
  public:
-  TextStore() = default;
-  TextStore(TextStore&&) = default;
-  TextStore& operator=(TextStore&&) = default;
-  TextStore(const TextStore&) = delete;
-  TextStore& operator=(const TextStore&) = delete;
-  ~TextStore() = default;
-
   /// Copies `text`. The result is valid for the life of the store.
   std::string_view keep(std::string_view text) {
     if (blocks_.empty() || blocks_.back().capacity() - blocks_.back().size() < text.size()) {
-      blocks_.emplace_back().reserve(std::max(text.size(), block_bytes));
+      blocks_.push_back({});
+      blocks_.back().reserve(text.size() > block_bytes ? text.size() : block_bytes);
     }
     std::string& block = blocks_.back();
     block.append(text);
@@ -31,7 +25,7 @@ class TextStore {
 
  private:
   static constexpr std::size_t block_bytes = 4096;  // Beyond any short-string buffer, which a move would relocate.
-  std::vector<std::string> blocks_;
+  List<std::string> blocks_;
 };
 
 }  // namespace gputools::detail

@@ -4,6 +4,7 @@
 #include <gputools/detail/message.hpp>
 #include <gputools/source/characters.hpp>
 #include <gputools/source/diagnostic.hpp>
+#include <gputools/source/list.hpp>
 #include <gputools/translate/expander.hpp>
 #include <gputools/translate/token.hpp>
 
@@ -18,7 +19,7 @@ namespace gputools::detail {
 /// Evaluates the expanded expression of an `#if`, in 64 bits.
 class Condition {
  public:
-  Condition(const std::vector<Token>& tokens, const std::vector<std::string>& files, const Token& directive)
+  Condition(const List<Token>& tokens, const std::vector<std::string>& files, const Token& directive)
       : tokens_(&tokens), files_(&files), directive_(directive) {}
 
   bool holds() {
@@ -207,7 +208,7 @@ class Condition {
     return {static_cast<std::uint64_t>(static_cast<std::int32_t>(bits))};
   }
 
-  const std::vector<Token>* tokens_;
+  const List<Token>* tokens_;
   const std::vector<std::string>* files_;
   Token directive_;
   std::size_t at_ = 0;

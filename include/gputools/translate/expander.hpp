@@ -4,16 +4,15 @@
 #include <gputools/detail/message.hpp>
 #include <gputools/source/characters.hpp>
 #include <gputools/source/diagnostic.hpp>
+#include <gputools/source/list.hpp>
 #include <gputools/translate/lexer.hpp>
 #include <gputools/translate/macros.hpp>
 #include <gputools/translate/token.hpp>
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace gputools::detail {
 
@@ -55,10 +54,10 @@ class Expander {
   }
 
   /// Expands the rest of a directive. In a `condition`, `defined X` becomes 0 or 1.
-  std::vector<Token> expand_directive(const std::vector<Token>& tokens, bool condition = false) {
+  List<Token> expand_directive(const List<Token>& tokens, bool condition = false) {
     const bool keep = keep_predefined_;
     keep_predefined_ = false;
-    std::vector<Token> out;
+    List<Token> out;
     push_alone(tokens, 0, tokens.size());
     for (Token token = next(); token.kind != TokenKind::end; token = next()) {
       out.push_back(condition && token.text == "defined" ? evaluate_defined(token) : token);
@@ -71,10 +70,10 @@ class Expander {
   /// The arguments of one call. Argument `i` is `[bounds[i], bounds[i + 1])` of `tokens`.
   struct Call {
     Token name;
-    std::vector<Token> tokens{};
-    std::vector<std::size_t> bounds{};
-    std::vector<Token> expanded{};
-    std::vector<std::size_t> expanded_bounds{};  // A start and an end for each argument, once it is needed.
+    List<Token> tokens{};
+    List<std::size_t> bounds{};
+    List<Token> expanded{};
+    List<std::size_t> expanded_bounds{};  // A start and an end for each argument, once it is needed.
   };
 
   static constexpr std::size_t not_expanded = ~std::size_t{0};
@@ -85,7 +84,7 @@ class Expander {
       (*macros_)[open_macros_.back()].expanding = false;
     }
     if (pending_.empty()) {
-      allowed_ = std::min(allowed_ + expansion_tokens_per_token, max_expansion_tokens);
+      if (allowed_ < max_expansion_tokens) allowed_ += expansion_tokens_per_token;
       return reader_->read(past_directives);
     }
     Token token = pending_.back();
@@ -97,8 +96,8 @@ class Expander {
   }
 
   /// Queues a range with an `end` after it, so that no call within it can reach what follows.
-  void push_alone(const std::vector<Token>& tokens, std::size_t first, std::size_t last) {
-    pending_.emplace_back();
+  void push_alone(const List<Token>& tokens, std::size_t first, std::size_t last) {
+    pending_.push_back({});
     while (last > first) pending_.push_back(tokens[--last]);
   }
 
@@ -122,7 +121,7 @@ class Expander {
         {"expanding macro ", name.text, " goes past the limit of ", allowed_, " tokens for a source of this size"});
   }
 
-  void add(std::vector<Token>& out, const Token& token, const Token& name) {
+  void add(List<Token>& out, const Token& token, const Token& name) {
     spend(1 + token.text.size() / 16, name);
     out.push_back(token);
   }
@@ -150,7 +149,7 @@ class Expander {
       }
       collect_arguments(macro, call);
     }
-    const std::vector<Token> result = substitute(macro, call);
+    const List<Token> result = substitute(macro, call);
     floors_.push_back(pending_.size());
     open_macros_.push_back(number);
     (*macros_)[number].expanding = true;
@@ -189,12 +188,12 @@ class Expander {
               {"macro ", call.name.text, " takes ", variadic ? "at least " : "", macro.parameters - (variadic ? 1 : 0),
                " arguments, but is given ", given});
     }
-    call.bounds.resize(macro.parameters + 1, call.tokens.size());
-    call.expanded_bounds.resize(2 * macro.parameters, not_expanded);
+    while (call.bounds.size() <= macro.parameters) call.bounds.push_back(call.tokens.size());
+    while (call.expanded_bounds.size() < 2 * macro.parameters) call.expanded_bounds.push_back(not_expanded);
     spend(macro.parameters, call.name);
   }
 
-  void add_expanded(std::vector<Token>& out, Call& call, std::size_t argument) {
+  void add_expanded(List<Token>& out, Call& call, std::size_t argument) {
     std::size_t& first = call.expanded_bounds[2 * argument];
     std::size_t& last = call.expanded_bounds[2 * argument + 1];
     if (first == not_expanded) {
@@ -228,7 +227,7 @@ class Expander {
   }
 
   /// Joins `out[at]` to the token before it.
-  void paste(std::vector<Token>& out, std::size_t at, const Token& name) {
+  void paste(List<Token>& out, std::size_t at, const Token& name) {
     Token& left = out[at - 1];
     const std::string_view text = stream_->store.keep(concat({left.text, out[at].text}));
     spend(text.size(), name);
@@ -238,11 +237,12 @@ class Expander {
     }
     respell_digraph(joined);
     left = {joined.kind, left.space_before, name.file, name.line, joined.text};
-    out.erase(out.begin() + static_cast<std::ptrdiff_t>(at));
+    for (; at + 1 < out.size(); ++at) out[at] = out[at + 1];
+    out.pop_back();
   }
 
   /// Adds what the body's token `at` stands for, and returns the index after it.
-  std::size_t add_operand(std::vector<Token>& out, const Macro& macro, Call& call, std::size_t at, bool pasted) {
+  std::size_t add_operand(List<Token>& out, const Macro& macro, Call& call, std::size_t at, bool pasted) {
     Token token = macros_->body_token(at++);
     if (macro.form != Macro::Form::object && token.text == "#") {
       out.push_back(stringize(call, macros_->body_token(at++).line - 1));
@@ -260,8 +260,8 @@ class Expander {
     return at;
   }
 
-  std::vector<Token> substitute(const Macro& macro, Call& call) {
-    std::vector<Token> out;
+  List<Token> substitute(const Macro& macro, Call& call) {
+    List<Token> out;
     spend(1 + (macro.last - macro.first) / 2, call.name);
     std::size_t run = 0;  // Where the operands that ## is joining start in `out`.
     bool space = false;
@@ -293,9 +293,9 @@ class Expander {
   Macros* macros_;
   TokenReader* reader_;
   bool keep_predefined_;
-  std::vector<Token> pending_;            // Read from the back, before anything more of the source.
-  std::vector<std::size_t> open_macros_;  // Those whose replacements are being read.
-  std::vector<std::size_t> floors_;       // For each, how much of `pending_` lies beyond its replacement.
+  List<Token> pending_;            // Read from the back, before anything more of the source.
+  List<std::size_t> open_macros_;  // Those whose replacements are being read.
+  List<std::size_t> floors_;       // For each, how much of `pending_` lies beyond its replacement.
   std::size_t depth_ = 0;
   std::size_t spent_ = 0;
   std::size_t allowed_ = base_expansion_tokens;

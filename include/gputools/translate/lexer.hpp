@@ -4,6 +4,7 @@
 #include <gputools/source/characters.hpp>
 #include <gputools/source/diagnostic.hpp>
 #include <gputools/source/includes.hpp>
+#include <gputools/source/list.hpp>
 #include <gputools/source/text_store.hpp>
 #include <gputools/translate/token.hpp>
 
@@ -11,7 +12,6 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace gputools::detail {
 
@@ -238,7 +238,7 @@ class Lexer {
 
   std::string_view name_;
   std::string_view text_;
-  std::vector<Edit> edits_;
+  List<Edit> edits_;
   std::size_t next_edit_ = 0;
   std::size_t removed_ = 0;
   std::size_t at_ = 0;
@@ -261,12 +261,12 @@ inline std::uint32_t line_number(std::string_view digits) {
 }
 
 /// Adds the rest of the lexer's line to `tokens`.
-inline void read_line(Lexer& lexer, std::vector<Token>& tokens) {
+inline void read_line(Lexer& lexer, List<Token>& tokens) {
   for (Token token = lexer.next(); token.kind != TokenKind::end; token = lexer.next()) tokens.push_back(token);
 }
 
 /// The text of `tokens` from `first` on, with one space wherever the source had any.
-inline std::string spell_tokens(const std::vector<Token>& tokens, std::size_t first = 0) {
+inline std::string spell_tokens(const List<Token>& tokens, std::size_t first = 0) {
   std::string text;
   for (std::size_t i = first; i < tokens.size(); ++i) {
     if (i > first && tokens[i].space_before) text += ' ';

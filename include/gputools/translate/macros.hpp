@@ -3,6 +3,7 @@
 
 #include <gputools/options.hpp>
 #include <gputools/source/characters.hpp>
+#include <gputools/source/list.hpp>
 #include <gputools/source/name_index.hpp>
 #include <gputools/translate/lexer.hpp>
 #include <gputools/translate/predefined.hpp>
@@ -11,7 +12,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
-#include <vector>
 
 namespace gputools::detail {
 
@@ -50,7 +50,7 @@ class Macros {
   [[nodiscard]] const Token& body_token(std::size_t index) const { return bodies_[index]; }
 
   /// Defines `name` from the tokens that follow it. Returns false if that changes an earlier definition.
-  bool define(const Token& name, const std::vector<Token>& rest) {
+  bool define(const Token& name, const List<Token>& rest) {
     const Macro macro = parse(name, rest);
     Macro& slot = (*this)[number_of(name.text)];
     const bool compatible = slot.form == Macro::Form::none || slot.predefined || same(slot, macro);
@@ -87,7 +87,7 @@ class Macros {
     const std::string_view definition = predefined_macro(name, *options_, extensions_);
     if (definition.empty()) return {};
     Lexer lexer(definition, name, stream_->store);
-    std::vector<Token> rest;
+    List<Token> rest;
     read_line(lexer, rest);
     Macro macro = parse({}, rest);
     macro.predefined = true;
@@ -95,8 +95,7 @@ class Macros {
   }
 
   /// Reads the list that `rest` starts with, and returns the index after it.
-  std::size_t parse_parameters(const Token& name, const std::vector<Token>& rest, Macro& macro,
-                               NameIndex& parameters) const {
+  std::size_t parse_parameters(const Token& name, const List<Token>& rest, Macro& macro, NameIndex& parameters) const {
     const auto text = [&](std::size_t at) { return at < rest.size() ? rest[at].text : std::string_view(); };
     macro.form = Macro::Form::function;
     if (text(1) == ")") return 2;
@@ -122,7 +121,7 @@ class Macros {
     fail_at(stream_->files, name, {"the parameter list of macro ", name.text, " is malformed"});
   }
 
-  Macro parse(const Token& name, const std::vector<Token>& rest) {
+  Macro parse(const Token& name, const List<Token>& rest) {
     Macro macro{.form = Macro::Form::object};
     NameIndex parameters;
     const bool has_list = !rest.empty() && rest[0].text == "(" && !rest[0].space_before;
@@ -160,10 +159,10 @@ class Macros {
   const BuildOptions* options_;
   std::string_view extensions_;
   NameIndex names_;
-  std::vector<Macro> macros_;  // By number in `names_`.
-  std::vector<Token> bodies_;
-  std::vector<Macro> saved_;
-  std::vector<std::string_view> saved_names_;
+  List<Macro> macros_;  // By number in `names_`.
+  List<Token> bodies_;
+  List<Macro> saved_;
+  List<std::string_view> saved_names_;
 };
 
 }  // namespace gputools::detail

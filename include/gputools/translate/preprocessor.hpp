@@ -7,6 +7,7 @@
 #include <gputools/source/diagnostic.hpp>
 #include <gputools/source/flags.hpp>
 #include <gputools/source/includes.hpp>
+#include <gputools/source/list.hpp>
 #include <gputools/source/name_index.hpp>
 #include <gputools/translate/condition.hpp>
 #include <gputools/translate/expander.hpp>
@@ -20,7 +21,6 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 namespace gputools::detail {
 
@@ -62,7 +62,7 @@ class Preprocessor final : TokenReader {
   }
 
   /// Also valid after `run` has thrown.
-  [[nodiscard]] const std::vector<Inclusion>& inclusions() const noexcept { return inclusions_; }
+  [[nodiscard]] const List<Inclusion>& inclusions() const noexcept { return inclusions_; }
 
   /// Whether an `#error` was passed over.
   [[nodiscard]] bool passed_error() const noexcept { return passed_error_; }
@@ -107,8 +107,8 @@ class Preprocessor final : TokenReader {
     return token;
   }
 
-  std::vector<Token> rest_of_line() {
-    std::vector<Token> tokens;
+  List<Token> rest_of_line() {
+    List<Token> tokens;
     for (Token token = lex(); token.kind != TokenKind::end; token = lex()) tokens.push_back(token);
     return tokens;
   }
@@ -212,7 +212,7 @@ class Preprocessor final : TokenReader {
     if (directive.text.ends_with("def")) {
       return macros_.is_defined(macro_name(directive).text) == (directive.text == "ifdef");
     }
-    const std::vector<Token> tokens = expander_.expand_directive(rest_of_line(), true);
+    const List<Token> tokens = expander_.expand_directive(rest_of_line(), true);
     return Condition(tokens, stream_.files, directive).holds();
   }
 
@@ -256,8 +256,9 @@ class Preprocessor final : TokenReader {
 
   /// `#line 5 "name"`, or `# 5 "name"` as another preprocessor writes it.
   void renumber(const Token& directive) {
-    std::vector<Token> tokens = expander_.expand_directive(rest_of_line());
-    if (directive.kind == TokenKind::number) tokens.insert(tokens.begin(), directive);
+    List<Token> tokens;
+    if (directive.kind == TokenKind::number) tokens.push_back(directive);
+    for (const Token& token : expander_.expand_directive(rest_of_line())) tokens.push_back(token);
     const std::uint32_t line = tokens.empty() ? no_line_number : line_number(tokens[0].text);
     if (line == no_line_number || (tokens.size() > 1 && tokens[1].kind != TokenKind::string)) {
       fail_at(stream_.files, directive, {"expected #line NUMBER or #line NUMBER \"file\""});
@@ -269,12 +270,12 @@ class Preprocessor final : TokenReader {
   }
 
   /// Turns `token` into the pragma of `words`. Returns false for one that concerns the preprocessor alone.
-  bool make_pragma(std::vector<Token> words, Token& token) {
+  bool make_pragma(List<Token> words, Token& token) {
     if (words.empty()) return false;
     const std::string_view first = words[0].text;
     if (first == "once") {
       const std::size_t id = files_.empty() ? 0 : files_.back().file.id;
-      if (id >= once_.size()) once_.resize(id + 1, 0);
+      once_.extend_to(id + 1);
       once_[id] = 1;
       return false;
     }
@@ -301,7 +302,7 @@ class Preprocessor final : TokenReader {
       fail_at(stream_.files, token, {"expected _Pragma(\"text\")"});
     }
     Lexer lexer(literal_contents(literal.text), "_Pragma", stream_.store);
-    std::vector<Token> words;
+    List<Token> words;
     read_line(lexer, words);
     for (Token& word : words) word = {word.kind, word.space_before, token.file, token.line, word.text};
     return make_pragma(std::move(words), token);
@@ -314,10 +315,10 @@ class Preprocessor final : TokenReader {
   Macros macros_;
   Expander expander_;
   NameIndex file_names_;
-  std::vector<OpenFile> files_;
-  std::vector<Conditional> conditionals_;
-  std::vector<Inclusion> inclusions_;
-  std::vector<std::size_t> once_;  // By file id: 1 after its `#pragma once`.
+  List<OpenFile> files_;
+  List<Conditional> conditionals_;
+  List<Inclusion> inclusions_;
+  List<std::size_t> once_;  // By file id: 1 after its `#pragma once`.
   InclusionBudget budget_;
   Token last_;
   bool at_directive_ = false;
