@@ -1,0 +1,1 @@
+gputools_test(fuzz_seeds STANDALONE replay_test.cpp fuzz_translate.cpp)
