@@ -25,7 +25,7 @@ namespace detail {
 
 /// A run that has begun. If nothing else ends it, its destructor does, so that the closure's exception wins.
 template <class B>
-class OpenRun : Pinned {
+class OpenRun : Immovable {
  public:
   explicit OpenRun(Frame& frame) noexcept
       : scope(Access::make<BasicScope<B>>(frame)), lane_(static_cast<LaneFor<B>*>(frame.lane)) {}
@@ -124,11 +124,7 @@ class BasicProgram {
   [[nodiscard]] std::string device_name() const { return core("device_name").device->info.name; }
 
   /// The names of its kernels, sorted.
-  [[nodiscard]] std::vector<std::string> kernel_names() const {
-    std::vector<std::string> names;
-    for (const backend::KernelSignature& kernel : core("kernel_names").info().kernels) names.push_back(kernel.name);
-    return names;
-  }
+  [[nodiscard]] std::vector<std::string> kernel_names() const { return core("kernel_names").kernel_names(); }
 
   /// What the kernel `name` takes; valid while the program lives. Throws `kernel_not_found`.
   [[nodiscard]] const backend::KernelSignature& signature(std::string_view name) const {

@@ -48,7 +48,8 @@ Given give(const T& value) noexcept {
     return given_as<void*>(Given::Kind::null);
   } else if constexpr (std::same_as<T, Sampler>) {
     return given_as<T>(Given::Kind::sampler, 1,
-                       std::uint64_t{value.normalized} | std::uint64_t{static_cast<std::uint8_t>(value.addressing)} << 8 |
+                       std::uint64_t{value.normalized} |
+                           std::uint64_t{static_cast<std::uint8_t>(value.addressing)} << 8 |
                            std::uint64_t{static_cast<std::uint8_t>(value.filter)} << 16);
   } else if constexpr (scalar_of<T>() != Scalar::none && LanesOf<T>::count == 1) {
     Given number = given_as<T>(Given::Kind::number);

@@ -27,21 +27,21 @@ class LaneCore;
 struct KernelCore;
 struct Recording;
 
-/// A base for objects that are reached by pointer.
-class Pinned {
+/// A base for objects that are reached by pointer, and so must stay where they are.
+class Immovable {
  public:
-  Pinned(const Pinned&) = delete;
-  Pinned& operator=(const Pinned&) = delete;
-  Pinned(Pinned&&) = delete;
-  Pinned& operator=(Pinned&&) = delete;
+  Immovable(const Immovable&) = delete;
+  Immovable& operator=(const Immovable&) = delete;
+  Immovable(Immovable&&) = delete;
+  Immovable& operator=(Immovable&&) = delete;
 
  protected:
-  Pinned() = default;
-  ~Pinned() = default;
+  Immovable() = default;
+  ~Immovable() = default;
 };
 
 /// The memory of a buffer or an image.
-struct BlockCore : Pinned {
+struct BlockCore : Immovable {
   std::atomic<std::size_t> references{1};
   DeviceCore* device = nullptr;
 };
@@ -87,10 +87,11 @@ struct GivenArguments {
   std::span<const Given> direct;
 };
 
-class ProgramCore : Pinned {
+class ProgramCore : Immovable {
  public:
   virtual ~ProgramCore() = default;
   [[nodiscard]] virtual std::vector<std::byte> binary() const = 0;
+  [[nodiscard]] virtual std::vector<std::string> kernel_names() const = 0;
   /// Throws `kernel_not_found`.
   [[nodiscard]] virtual const backend::KernelSignature& signature(std::string_view name) const = 0;
   [[nodiscard]] virtual const backend::ModuleInfo& info() const noexcept = 0;
@@ -107,7 +108,7 @@ struct Frame {
 };
 
 /// An in-order queue, lent to one closure at a time. `call` names the user's call in messages.
-class LaneCore : Pinned {
+class LaneCore : Immovable {
  public:
   virtual BlockCore* allocate(const char* call, std::size_t count, std::size_t element_size) = 0;
   virtual void write(const char* call, Range to, const void* data) = 0;
@@ -148,7 +149,7 @@ class LaneCore : Pinned {
 };
 
 /// A device on one back end. It is never destroyed.
-class DeviceCore : Pinned {
+class DeviceCore : Immovable {
  public:
   virtual std::shared_ptr<ProgramCore> build(std::string_view text, const BuildOptions& options) = 0;
   virtual std::shared_ptr<ProgramCore> build_file(const std::filesystem::path& path, const BuildOptions& options) = 0;

@@ -1,0 +1,64 @@
+#ifndef GPUTOOLS_BACKEND_OPTIONAL_HPP
+#define GPUTOOLS_BACKEND_OPTIONAL_HPP
+
+// What a back end may leave out. The library then does without, or does it another way.
+
+#include <gputools/backend/backend.hpp>
+
+#include <concepts>
+#include <cstddef>
+#include <span>
+
+namespace gputools::backend {
+
+/// Has host memory that it copies without waiting. Without it, nothing is staged and HostBuffer is ordinary memory.
+template <class B>
+concept HasHostMemory = requires(typename B::Context& context, typename B::Queue& queue, typename B::Event* done,
+                                 const typename B::Memory& memory, std::size_t bytes, std::span<std::byte> host) {
+  { context.allocate_host(bytes) } -> std::same_as<typename B::HostMemory>;
+  { context.allocate_host(bytes).data() } -> std::same_as<std::byte*>;
+  queue.write_async(memory, bytes, host, done);
+  queue.read_async(memory, bytes, host, done);
+  done->wait();
+};
+
+/// Has images. Without it, `create_image` is `unsupported`.
+template <class B>
+concept HasImages = requires(typename B::Context& context, typename B::Queue& queue, const typename B::Memory& memory,
+                             const typename B::Image& image, const ImageShape& shape, std::size_t bytes) {
+  { context.create_image(shape) } -> std::same_as<typename B::Image>;
+  queue.copy_to_image(memory, bytes, image, shape);
+  queue.copy_from_image(memory, bytes, image, shape);
+};
+
+/// Turns the work given to a queue into one launch. Without it, a replay queues each command again.
+template <class B>
+concept HasGraphs = requires(typename B::Queue& queue, typename B::Graph& graph) {
+  queue.begin_capture();
+  { queue.end_capture() } -> std::same_as<typename B::Graph>;
+  queue.launch(graph);
+};
+
+/// Times work on the device. Without it, `Scope::time` reads the host's clock.
+template <class B>
+concept HasTimers = requires(typename B::Queue& queue, typename B::Timer& timer) {
+  { queue.start_timer() } -> std::same_as<typename B::Timer>;
+  { queue.stop_timer(timer) } -> std::same_as<double>;
+};
+
+/// Must be made current on a thread, for the user's own driver calls inside a closure.
+template <class B>
+concept HasBinding = requires(typename B::Context& context) {
+  context.bind();
+  context.unbind();
+};
+
+/// Compiles some binaries when it loads them, so that the result is worth caching.
+template <class B>
+concept HasJit = requires(const Binary& binary) {
+  { B::Context::compiles(binary) } -> std::same_as<bool>;
+};
+
+}  // namespace gputools::backend
+
+#endif

@@ -1,0 +1,114 @@
+#ifndef GPUTOOLS_MEMORY_TRANSFERS_HPP
+#define GPUTOOLS_MEMORY_TRANSFERS_HPP
+
+#include <gputools/backend/optional.hpp>
+#include <gputools/memory/host_blocks.hpp>
+#include <gputools/memory/stager.hpp>
+
+#include <cstddef>
+#include <cstring>
+#include <span>
+#include <type_traits>
+#include <utility>
+
+namespace gputools::detail {
+
+/// The transfers of one queue on a back end without pinned memory: the driver does them all.
+template <class B>
+class Transfers {
+ public:
+  struct Shared {
+    Shared(typename B::Context& /*context*/, const backend::DeviceInfo& /*info*/) {}
+    HostBlocks host_blocks;
+  };
+
+  Transfers(Shared& /*shared*/, typename B::Queue& queue) : queue_(queue) {}
+
+  /// Uploads const bytes, returning once they may be reused; or downloads others, after all earlier work.
+  template <class Byte>
+  void move(const typename B::Memory& memory, std::size_t offset, std::span<Byte> host) {
+    transfer_directly(queue_, memory, offset, host);
+  }
+
+  /// The same for a HostBuffer's bytes, without waiting if the back end can.
+  template <class Byte>
+  void queue(const typename B::Memory& memory, std::size_t offset, std::span<Byte> host) {
+    move(memory, offset, host);
+  }
+
+  /// Says that the queue has finished all its work.
+  void restart() noexcept {}
+
+ private:
+  typename B::Queue& queue_;
+};
+
+/// The same with pinned memory, choosing the quickest way by size.
+template <backend::HasHostMemory B>
+class Transfers<B> {
+ public:
+  struct Shared {
+    Shared(typename B::Context& context, const backend::DeviceInfo& info)
+        : stager(context), staged(!info.shares_host_memory) {}
+    HostBlocks host_blocks;
+    Stager<B> stager;
+    bool staged;
+  };
+
+  Transfers(Shared& shared, typename B::Queue& queue) : shared_(shared), queue_(queue) {}
+
+  template <class Byte>
+  void move(const typename B::Memory& memory, std::size_t offset, std::span<Byte> host) {
+    const bool small = host.size() <= largest_ring_transfer;
+    if (shared_.staged && small && has_ring()) {
+      through_ring(memory, offset, host);
+    } else if (shared_.staged && !small && !shared_.host_blocks.holds(host)) {
+      shared_.stager.transfer(queue_, memory, offset, host);
+    } else {
+      transfer_directly(queue_, memory, offset, host);
+    }
+  }
+
+  template <class Byte>
+  void queue(const typename B::Memory& memory, std::size_t offset, std::span<Byte> host) {
+    if constexpr (std::is_const_v<Byte>) {
+      queue_.write_async(memory, offset, host, nullptr);
+    } else {
+      queue_.read_async(memory, offset, host, nullptr);
+    }
+  }
+
+  void restart() noexcept { ring_used_ = 0; }
+
+ private:
+  bool has_ring() {
+    if (!std::exchange(asked_for_ring_, true)) ring_ = shared_.stager.take_ring();
+    return ring_ != nullptr;
+  }
+
+  template <class Byte>
+  void through_ring(const typename B::Memory& memory, std::size_t offset, std::span<Byte> host) {
+    if (host.size() > ring_bytes - ring_used_) {
+      queue_.wait();
+      restart();
+    }
+    const std::span<std::byte> room(ring_ + ring_used_, host.size());
+    ring_used_ += (host.size() + 255) / 256 * 256;
+    if constexpr (std::is_const_v<Byte>) std::memcpy(room.data(), host.data(), host.size());
+    queue(memory, offset, std::span<Byte>(room));
+    if constexpr (!std::is_const_v<Byte>) {
+      queue_.wait();
+      std::memcpy(host.data(), room.data(), host.size());
+    }
+  }
+
+  Shared& shared_;
+  typename B::Queue& queue_;
+  std::byte* ring_ = nullptr;
+  std::size_t ring_used_ = 0;
+  bool asked_for_ring_ = false;
+};
+
+}  // namespace gputools::detail
+
+#endif

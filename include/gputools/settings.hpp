@@ -1,0 +1,128 @@
+#ifndef GPUTOOLS_SETTINGS_HPP
+#define GPUTOOLS_SETTINGS_HPP
+
+#include <gputools/detail/message.hpp>
+
+#include <atomic>
+#include <charconv>
+#include <cstddef>
+#include <cstdio>
+#include <cstdlib>
+#include <filesystem>
+#include <limits>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace gputools {
+
+/// Choices for the whole process. A field that is left out falls back to its environment variable.
+struct Settings {
+  /// `GPUTOOLS_BACKEND`: `"cuda"` or `"opencl"`, to use no other.
+  std::optional<std::string> backend{};
+  /// `GPUTOOLS_DEVICE`: what `Device::best()` returns: an index into `Device::all()`, a UUID, a PCI address or part of
+  /// a name.
+  std::optional<std::string> device{};
+  /// `GPUTOOLS_CACHE_DIR`: by default, `gputools` in the user's cache folder.
+  std::optional<std::filesystem::path> cache_dir{};
+  /// `GPUTOOLS_CACHE_SIZE`: in bytes, by default 1 GiB. 0 turns the cache off.
+  std::optional<std::size_t> cache_size{};
+  /// `GPUTOOLS_POOL_SIZE`: the most idle bytes that a device's pool keeps, by default a quarter of its memory and at
+  /// most 4 GiB. 0 makes every allocation exact.
+  std::optional<std::size_t> pool_size{};
+  /// `GPUTOOLS_NVRTC`: the NVRTC library or its folder.
+  std::optional<std::filesystem::path> nvrtc{};
+  /// `GPUTOOLS_LOG`: whether to report devices, fallbacks and cache decisions on stderr.
+  std::optional<bool> log{};
+};
+
+namespace detail {
+
+struct Configured {
+  std::mutex mutex;
+  Settings settings;
+};
+
+inline Configured& configured() {
+  static auto* const instance = new Configured;  // Never destroyed: destructors of globals may still build.
+  return *instance;
+}
+
+/// Changes with each configure(), so that hot paths can keep a copy of what they need.
+inline std::atomic<unsigned> settings_revision{0};
+
+/// A variable's value; an empty one counts as unset.
+inline std::optional<std::string> environment(const char* name) {
+  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): there is no other way to read it.
+  if (value == nullptr || *value == '\0') return std::nullopt;
+  return value;
+}
+
+inline std::optional<std::size_t> size_from_environment(const char* name) {
+  const auto text = environment(name);
+  if (!text) return std::nullopt;
+  std::size_t count = 0;
+  const auto [end, error] = std::from_chars(text->data(), text->data() + text->size(), count);
+  std::string_view unit(end);
+  const std::size_t letter = unit.empty() ? std::string_view::npos : std::string_view("KMGTkmgt").find(unit.front());
+  const std::size_t shift = letter == std::string_view::npos ? 0 : 10 * (letter % 4 + 1);
+  if (shift != 0) unit.remove_prefix(unit.substr(1) == "iB" ? 2 : 1);
+  if (error != std::errc() || !(unit.empty() || unit == "B") ||
+      count > std::numeric_limits<std::size_t>::max() >> shift) {
+    fail(ErrorCode::invalid_argument,
+         {name, ": expected a whole number of bytes, or of K, M, G or T as in 512M, got \"", *text, '"'});
+  }
+  return count << shift;
+}
+
+inline void check_backend_name(const char* setting, const std::optional<std::string>& name) {
+  if (name && *name != "cuda" && *name != "opencl") {
+    fail(ErrorCode::invalid_argument, {setting, R"(: expected "cuda" or "opencl", got ")", *name, '"'});
+  }
+}
+
+/// The configured settings over those of the environment. Throws `invalid_argument` for a value that makes no sense.
+inline Settings current_settings() {
+  Settings now;
+  {
+    const std::lock_guard lock(configured().mutex);
+    now = configured().settings;
+  }
+  if (!now.backend) now.backend = environment("GPUTOOLS_BACKEND");
+  check_backend_name("GPUTOOLS_BACKEND", now.backend);
+  if (!now.device) now.device = environment("GPUTOOLS_DEVICE");
+  if (!now.cache_dir) now.cache_dir = environment("GPUTOOLS_CACHE_DIR");
+  if (!now.cache_size) now.cache_size = size_from_environment("GPUTOOLS_CACHE_SIZE");
+  if (!now.pool_size) now.pool_size = size_from_environment("GPUTOOLS_POOL_SIZE");
+  if (!now.nvrtc) now.nvrtc = environment("GPUTOOLS_NVRTC");
+  if (!now.log) {
+    const std::string text = environment("GPUTOOLS_LOG").value_or("0");
+    if (text != "0" && text != "1") {
+      fail(ErrorCode::invalid_argument, {"GPUTOOLS_LOG: expected 0 or 1, got \"", text, '"'});
+    }
+    now.log = text == "1";
+  }
+  return now;
+}
+
+[[gnu::cold]] inline void log(Pieces message) {
+  if (current_settings().log.value_or(false)) {
+    static_cast<void>(std::fputs(concat({"gputools: ", concat(message), '\n'}).c_str(), stderr));
+  }
+}
+
+}  // namespace detail
+
+/// Replaces the process's settings, which win over the environment; `configure({})` goes back to it. Devices and
+/// programs already in hand keep working. Throws `invalid_argument` for a value that makes no sense.
+inline void configure(const Settings& settings) {
+  detail::check_backend_name("Settings::backend", settings.backend);
+  const std::lock_guard lock(detail::configured().mutex);
+  detail::configured().settings = settings;
+  detail::settings_revision.fetch_add(1, std::memory_order_release);
+}
+
+}  // namespace gputools
+
+#endif
