@@ -1,0 +1,37 @@
+#ifndef GPUTOOLS_ENGINE_PREPARE_HPP
+#define GPUTOOLS_ENGINE_PREPARE_HPP
+
+// Makes the Source that a back end compiles from what the user gave.
+
+#include <gputools/backend/source.hpp>
+#include <gputools/detail/message.hpp>
+#include <gputools/detail/read_file.hpp>
+#include <gputools/source/flags.hpp>
+#include <gputools/source/text.hpp>
+
+#include <cerrno>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <system_error>
+
+namespace gputools::detail {
+
+inline backend::Source source_from_text(std::string_view text, const BuildOptions& options) {
+  return {clean_source(text, "<source>"), "<source>", {}, normalize(options)};
+}
+
+inline backend::Source source_from_file(const std::filesystem::path& path, const BuildOptions& options) {
+  const std::string name = path.string();
+  std::string bytes;
+  const int error = read_file(name, bytes);
+  if (error == EFBIG) fail(ErrorCode::io, {name, " is larger than the limit of ", max_source_bytes, " bytes"});
+  if (error != 0) fail(ErrorCode::io, {"cannot read ", name, ": ", std::generic_category().message(error)});
+  std::error_code ignored;
+  return {clean_source(bytes, name), name, std::filesystem::absolute(path, ignored).parent_path().string(),
+          normalize(options)};
+}
+
+}  // namespace gputools::detail
+
+#endif
