@@ -1,0 +1,149 @@
+#ifndef GPUTOOLS_CUDA_COMPILER_HPP
+#define GPUTOOLS_CUDA_COMPILER_HPP
+
+// From a source in any language to a cubin or PTX. It needs NVRTC, and no driver.
+
+#include <gputools/backend/binary.hpp>
+#include <gputools/backend/source.hpp>
+#include <gputools/binary/container.hpp>
+#include <gputools/binary/foreign.hpp>
+#include <gputools/binary/ptx.hpp>
+#include <gputools/cuda/nvrtc.hpp>
+#include <gputools/detail/on_exit.hpp>
+#include <gputools/source/characters.hpp>
+#include <gputools/source/flags.hpp>
+#include <gputools/source/includes.hpp>
+#include <gputools/source/scan.hpp>
+#include <gputools/source/text.hpp>
+#include <gputools/translate/translate.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace gputools::detail::cu {
+
+struct Compiled {
+  backend::ModuleInfo info;
+  std::string code;
+};
+
+/// CUDA C++ and its flags, as NVRTC gets them.
+struct Unit {
+  std::string text;
+  std::vector<std::string> flags;
+  backend::ModuleInfo info;
+};
+
+inline Unit make_unit(const backend::Source& source) {
+  const BuildOptions& options = source.options;
+  Includes includes(source);
+  Unit unit;
+  if (options.language == Language::opencl_c) {
+    Translation translation = translate_to_cuda(source, includes);
+    unit = {std::move(translation.text),
+            std::move(translation.flags),
+            {.kernels = std::move(translation.kernels), .log = std::move(translation.warnings)}};
+  } else {
+    // What nvcc's own headers give to sources written for it.
+    constexpr const char* as_nvcc =
+        sizeof(long) == 8 ? "#define __NVCC__ 1\ntypedef unsigned int uint;\ntypedef unsigned long ulong;\n"
+                          : "#define __NVCC__ 1\ntypedef unsigned int uint;\ntypedef unsigned long long ulong;\n";
+    unit.text = concat({options.language == Language::native ? as_nvcc : "", define_lines(options), "#line 1 ",
+                        string_literal(source.name), '\n', source.text});
+    unit.flags = options.flags;
+    unit.flags.emplace_back("-default-device");
+    for (const auto& folder : options.include_dirs) unit.flags.push_back(concat({"-I", folder.string()}));
+    unit.info.cacheable = scan_includes(source, includes);
+  }
+  unit.info.dependencies = includes.dependencies();
+  return unit;
+}
+
+inline std::string architecture_list(const Nvrtc& nvrtc) {
+  std::string list = concat({"NVRTC ", nvrtc.major, '.', nvrtc.minor, " knows "});
+  for (const int known : nvrtc.architectures) append(list, {known == nvrtc.architectures[0] ? "" : ", ", "sm_", known});
+  return list;
+}
+
+/// A cubin if NVRTC knows the GPU, since a driver refuses PTX from a newer NVRTC; else PTX for the nearest before it.
+inline std::string target_for(const Nvrtc& nvrtc, int architecture) {
+  const auto later = std::upper_bound(nvrtc.architectures.begin(), nvrtc.architectures.end(), architecture);
+  if (later == nvrtc.architectures.begin()) {
+    fail(ErrorCode::unsupported, {"the GPU is sm_", architecture, ", but ", architecture_list(nvrtc)});
+  }
+  return concat({later[-1] == architecture ? "sm_" : "compute_", later[-1]});
+}
+
+inline void check_target(const Nvrtc& nvrtc, std::string_view target) {
+  const std::string_view plain =
+      target.substr(0, target.size() - (target.ends_with('a') || target.ends_with('f') ? 1 : 0));
+  for (const int known : nvrtc.architectures) {
+    if (plain == concat({"sm_", known}) || plain == concat({"compute_", known})) return;
+  }
+  fail(ErrorCode::invalid_argument, {"unknown architecture \"", target, "\": ", architecture_list(nvrtc)});
+}
+
+inline Compiled compile(const Nvrtc& nvrtc, const backend::Source& source, std::string_view target) {
+  Unit unit = make_unit(source);
+  const bool translated = source.options.language == Language::opencl_c;
+  unit.info.target = target;
+  unit.flags.push_back(concat({"-arch=", target}));
+  std::vector<const char*> flags;
+  for (const std::string& flag : unit.flags) flags.push_back(flag.c_str());
+  std::vector<std::string> headers;
+  std::vector<const char*> header_texts;
+  std::vector<const char*> header_names;
+  headers.reserve(source.options.headers.size());
+  for (const auto& [name, text] : source.options.headers) {
+    if (translated) break;
+    header_texts.push_back(headers.emplace_back(clean_source(text, name)).c_str());
+    header_names.push_back(name.c_str());
+  }
+
+  // NVRTC looks for includes beside the name. Text from no file gets a folder that cannot exist, not the working one.
+  const std::string name = concat({source.folder.empty() ? "/dev/null" : source.folder.c_str(), '/',
+                                   std::filesystem::path(source.name).filename().string()});
+  NvrtcProgram program = nullptr;
+  nvrtc.check(nvrtc.create(&program, unit.text.c_str(), name.c_str(), static_cast<int>(headers.size()),
+                           header_texts.data(), header_names.data()));
+  const OnExit destroy([&] { nvrtc.destroy(&program); });
+  const auto fetch = [&](auto size_of, auto contents_of) {
+    std::size_t size = 0;
+    nvrtc.check(size_of(program, &size));
+    std::string bytes(size, '\0');
+    if (size != 0) nvrtc.check(contents_of(program, bytes.data()));
+    return bytes;
+  };
+
+  const int result = nvrtc.compile(program, static_cast<int>(flags.size()), flags.data());
+  unit.info.log += without_trailing_nuls(fetch(nvrtc.log_size, nvrtc.log_text));
+  if (result != 0) {
+    throw BuildError(concat({"cannot build ", source.name, " for ", target}),
+                     unit.info.log.empty() ? nvrtc.error_string(result) : unit.info.log);
+  }
+  const bool wants_ptx = target.starts_with("compute_");
+  std::string ptx;
+  if (wants_ptx || !translated) ptx = without_trailing_nuls(fetch(nvrtc.ptx_size, nvrtc.ptx_text));
+  if (!translated) unit.info.kernels = ptx_kernels(ptx, false);
+  std::string code = wants_ptx ? std::move(ptx) : fetch(nvrtc.cubin_size, nvrtc.cubin_bytes);
+  if (code.empty())
+    throw BuildError(concat({"NVRTC made no code of ", source.name, " with these flags"}), unit.info.log);
+  return {std::move(unit.info), std::move(code)};
+}
+
+/// What `Program::binary()` would return on a GPU of architecture `target`.
+inline std::vector<std::byte> compile_offline(const backend::Source& source, std::string_view target) {
+  const Nvrtc& nvrtc = Nvrtc::get(find_nvrtc());
+  check_target(nvrtc, target);
+  const Compiled compiled = compile(nvrtc, source, target);
+  return to_bytes(pack("cuda", compiled.info, compiled.code));
+}
+
+}  // namespace gputools::detail::cu
+
+#endif

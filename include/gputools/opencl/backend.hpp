@@ -1,0 +1,83 @@
+#ifndef GPUTOOLS_OPENCL_BACKEND_HPP
+#define GPUTOOLS_OPENCL_BACKEND_HPP
+
+#include <gputools/buffer.hpp>
+#include <gputools/device.hpp>
+#include <gputools/engine/native.hpp>
+#include <gputools/opencl/adapter.hpp>
+#include <gputools/opencl/context.hpp>
+#include <gputools/opencl/queue.hpp>
+#include <gputools/scope.hpp>
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#if GPUTOOLS_HAS_OPENCL
+
+namespace gputools {
+
+/// The back end for any device with OpenCL 1.2 or later, loaded at run time. It exists if `GPUTOOLS_HAS_OPENCL` is 1.
+///
+/// Calls that take a handle throw `unsupported` if it belongs to another back end. What they return is not retained.
+struct OpenCL {
+  static constexpr std::string_view name = "opencl";  ///< What `Device::backend_name()` returns.
+
+  /// The device's `cl_device_id`.
+  template <Backend B>
+  [[nodiscard]] static cl_device_id native_handle(const BasicDevice<B>& device) {
+    return detail::native_adapter<OpenCL>(device).device();
+  }
+
+  /// The run's queue, until the closure returns; `CL_QUEUE_CONTEXT` gives its context. The run waits for what is put on
+  /// it. Inside `record` it is `invalid_argument`.
+  template <Backend B>
+  [[nodiscard]] static cl_command_queue native_handle(const BasicScope<B>& scope) {
+    return detail::lane_as<OpenCL>(scope, "native_handle").expose().handle();
+  }
+
+  /// The buffer's `cl_mem`, which may be longer than the buffer; null if it has no elements. Throws `invalid_argument`
+  /// for a slice that starts past the first element, which has no handle of its own.
+  template <class T, Backend B>
+  [[nodiscard]] static cl_mem native_handle(const Slice<T, B>& buffer) {
+    const detail::ocl::Memory* memory = detail::native_memory<OpenCL>(buffer);
+    if (memory == nullptr) return nullptr;
+    if (const std::size_t offset = detail::Access::state(buffer).offset; offset != 0) {
+      detail::fail(ErrorCode::invalid_argument,
+                   {"native_handle: a cl_mem has no offset, but this slice starts at byte ", offset});
+    }
+    return memory->buffer();
+  }
+
+  /// The first `count` elements of a buffer that another library made in this run's context. The slice retains it.
+  /// Throws `invalid_argument` for any other memory object, and `out_of_range` if it is too short.
+  template <class T, Backend B>
+  [[nodiscard]] static Slice<T, B> borrow(const BasicScope<B>& scope, cl_mem memory, std::size_t count) {
+    return detail::borrow<OpenCL, T>(scope, count, [memory](const detail::ocl::Context& context, std::size_t bytes) {
+      return detail::ocl::borrow_memory(context.handle(), memory, bytes);
+    });
+  }
+
+  /// \cond
+  // For the Backend concept, not for users.
+  using Adapter = detail::ocl::Adapter;
+  using Context = detail::ocl::Context;
+  using Module = detail::ocl::Module;
+  using Function = detail::ocl::Function;
+  using Memory = detail::ocl::Memory;
+  using HostMemory = detail::ocl::HostMemory;
+  using Image = detail::ocl::Image;
+  using Queue = detail::ocl::Queue;
+  using Event = detail::ocl::Event;
+  using Timer = detail::ocl::Timer;
+
+  static std::vector<Adapter> adapters(std::string& problems) { return detail::ocl::list_adapters(problems); }
+  /// \endcond
+};
+
+}  // namespace gputools
+
+#endif
+
+#endif

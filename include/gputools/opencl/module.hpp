@@ -1,0 +1,87 @@
+#ifndef GPUTOOLS_OPENCL_MODULE_HPP
+#define GPUTOOLS_OPENCL_MODULE_HPP
+
+#include <gputools/backend/binary.hpp>
+#include <gputools/backend/command.hpp>
+#include <gputools/opencl/adapter.hpp>
+#include <gputools/opencl/clhpp.hpp>
+
+#include <cstddef>
+#include <mutex>
+#include <string>
+#include <utility>
+#include <vector>
+
+#if GPUTOOLS_HAS_OPENCL
+
+namespace gputools::detail::ocl {
+
+class Function {
+ public:
+  Function(const Adapter& adapter, const clhpp::Program& program, const backend::KernelSignature& signature)
+      : name(signature.name) {
+    constexpr const char* doing = "loading a kernel";
+    cl_int status = CL_SUCCESS;
+    cl_ulong local_bytes = 0;
+    kernel = clhpp::Kernel(program, signature.symbol.c_str(), &status);
+    check(status, doing);
+    check(kernel.getWorkGroupInfo(adapter.device, CL_KERNEL_WORK_GROUP_SIZE, &safe_group_size), doing);
+    check(kernel.getWorkGroupInfo(adapter.device, CL_KERNEL_LOCAL_MEM_SIZE, &local_bytes), doing);
+    limits_ = {adapter.understates_limits ? adapter.info.limits.max_group_size : safe_group_size,
+               static_cast<std::size_t>(local_bytes)};
+  }
+
+  [[nodiscard]] backend::KernelLimits limits() const noexcept { return limits_; }
+
+  const std::string& name;
+  std::size_t safe_group_size = 0;
+  std::mutex mutex;  ///< A kernel holds its arguments, so it is locked from the first of them to the launch.
+  clhpp::Kernel kernel;
+
+ private:
+  backend::KernelLimits limits_;
+};
+
+class Module {
+ public:
+  /// `code` is empty for a program built from source.
+  Module(const Adapter& adapter, clhpp::Program program, backend::ModuleInfo info, std::string code)
+      : adapter_(&adapter), program_(std::move(program)), info_(std::move(info)), code_(std::move(code)) {}
+
+  [[nodiscard]] const backend::ModuleInfo& info() const noexcept { return info_; }
+
+  /// Empty if the driver gives none. Some give one for each of the platform's devices.
+  [[nodiscard]] std::string code() const {
+    if (!code_.empty()) return code_;
+    const auto devices = query<std::vector<cl_device_id>>(program_, CL_PROGRAM_DEVICES);
+    const auto sizes = query<std::vector<std::size_t>>(program_, CL_PROGRAM_BINARY_SIZES);
+    std::vector<std::string> binaries(sizes.size());
+    std::vector<char*> places(sizes.size());
+    std::size_t own = sizes.size();
+    for (std::size_t i = 0; i < sizes.size(); ++i) {
+      binaries[i].resize(sizes[i]);
+      places[i] = binaries[i].data();
+      if (i < devices.size() && devices[i] == adapter_->device() && sizes[i] != 0) own = i;
+    }
+    if (own == sizes.size()) return {};
+    check(api.clGetProgramInfo(program_(), CL_PROGRAM_BINARIES, places.size() * sizeof(char*), places.data(), nullptr),
+          "fetching a program's binary");
+    return std::move(binaries[own]);
+  }
+
+  [[nodiscard]] Function function(const backend::KernelSignature& kernel) const {
+    return {*adapter_, program_, kernel};
+  }
+
+ private:
+  const Adapter* adapter_;
+  clhpp::Program program_;
+  backend::ModuleInfo info_;
+  std::string code_;
+};
+
+}  // namespace gputools::detail::ocl
+
+#endif
+
+#endif
