@@ -1,0 +1,17 @@
+# The SDK's files are only read: nothing links to them.
+set(toolkits ENV CUDA_HOME ENV CUDA_PATH ENV CONDA_PREFIX /usr/local/cuda /opt/cuda)
+find_path(GPUTOOLS_CUDA_HEADERS nvrtc.h PATHS ${toolkits} PATH_SUFFIXES include)
+if(NOT GPUTOOLS_CUDA_HEADERS OR NOT EXISTS "${GPUTOOLS_CUDA_HEADERS}/cuda.h")
+  gputools_skip("the comparison with cuda.h and nvrtc.h" "the CUDA toolkit")
+  return()
+endif()
+file(STRINGS "${GPUTOOLS_CUDA_HEADERS}/cuda.h" version REGEX "^#define CUDA_VERSION [0-9]+")
+string(REGEX MATCH "[0-9]+" version "${version}")
+if(version LESS 12040)
+  gputools_skip("the comparison with cuda.h and nvrtc.h" "the CUDA toolkit 12.4 or later")
+  return()
+endif()
+
+gputools_test(declarations STANDALONE declarations_test.cpp)
+target_include_directories(test_declarations SYSTEM PRIVATE "${GPUTOOLS_CUDA_HEADERS}")
+target_compile_definitions(test_declarations PRIVATE GPUTOOLS_CUDA_HEADERS="${GPUTOOLS_CUDA_HEADERS}")
