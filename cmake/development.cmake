@@ -27,15 +27,11 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
 endif()
 
 # The back ends and the translator are compiled once, here, and not again in each file that calls Device::best().
-if(EXISTS "${PROJECT_SOURCE_DIR}/include/gputools/gputools.hpp")
-  add_library(gputools_prebuilt STATIC "${CMAKE_CURRENT_LIST_DIR}/prebuilt.cpp")
-  set_target_properties(gputools_prebuilt PROPERTIES POSITION_INDEPENDENT_CODE ON)
-  target_link_libraries(gputools_prebuilt PUBLIC gputools::gputools PRIVATE gputools_warnings)
-  target_compile_options(gputools_prebuilt INTERFACE
-                         "$<$<COMPILE_LANGUAGE:CXX>:SHELL:-include \"${CMAKE_CURRENT_LIST_DIR}/prebuilt.hpp\">")
-else()
-  add_library(gputools_prebuilt INTERFACE)
-endif()
+add_library(gputools_prebuilt STATIC "${CMAKE_CURRENT_LIST_DIR}/prebuilt.cpp")
+set_target_properties(gputools_prebuilt PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_link_libraries(gputools_prebuilt PUBLIC gputools::gputools PRIVATE gputools_warnings)
+target_compile_options(gputools_prebuilt INTERFACE
+                       "$<$<COMPILE_LANGUAGE:CXX>:SHELL:-include \"${CMAKE_CURRENT_LIST_DIR}/prebuilt.hpp\">")
 
 # gputools_target(target [STANDALONE])
 # Gives any target the library, the warnings, and examples/ as an include folder. A STANDALONE one uses the headers as

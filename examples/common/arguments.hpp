@@ -30,6 +30,7 @@ struct Option {
   std::string name;
   std::string value;
   std::string help;
+  bool repeats = false;
 
   [[nodiscard]] bool is_operand() const { return !name.starts_with('-'); }
   [[nodiscard]] std::string form() const { return value.empty() ? name : name + ' ' + value; }
@@ -60,7 +61,8 @@ struct Usage {
 /// The values on a command line, by the name of their option or operand.
 class Arguments {
  public:
-  /// Reads `--name value` and `--name=value`. After `--` every word is an operand. Throws `UsageError`.
+  /// Reads `--name value`, `--name=value`, `-n value` and `-nvalue`. After `--` every word is an operand.
+  /// Throws `UsageError`.
   Arguments(const Usage& usage, const std::vector<std::string>& words) {
     bool only_operands = false;
     for (std::size_t i = 0; i < words.size() && !wants_help_; ++i) {
@@ -86,6 +88,11 @@ class Arguments {
   [[nodiscard]] std::optional<std::string> text(const std::string& name) const {
     if (!has(name)) return std::nullopt;
     return values_.at(name);
+  }
+
+  /// Every value of an option that repeats, in order.
+  [[nodiscard]] std::vector<std::string> all(const std::string& name) const {
+    return repeated_.contains(name) ? repeated_.at(name) : std::vector<std::string>();
   }
 
   /// The position of the value in `choices`, if it was given. Throws `UsageError` for any other value.
@@ -129,26 +136,28 @@ class Arguments {
 
   // Returns whether `next` was taken as the value.
   bool add_option(const Usage& usage, const std::string& word, const std::string& next) {
-    const std::size_t equals = word.find('=');
-    const bool joined = equals != std::string::npos;
-    const std::string name = word.substr(0, equals);
+    const bool is_long = word.starts_with("--");
+    const std::string name = word.substr(0, is_long ? word.find('=') : 2);
+    const bool joined = name.size() < word.size();
     const auto option = std::find_if(usage.options.begin(), usage.options.end(),
                                      [&](const Option& candidate) { return candidate.name == name; });
-    if (option == usage.options.end()) throw UsageError("unknown option " + name);
-    if (has(name)) throw UsageError(name + " is given twice");
+    if (option == usage.options.end()) throw UsageError("unknown option " + (is_long ? name : word));
+    if (has(name) && !option->repeats) throw UsageError(name + " is given twice");
     if (option->value.empty()) {
       if (joined) throw UsageError(name + " takes no value");
       values_[name] = "";
       return false;
     }
-    values_[name] = joined ? word.substr(equals + 1) : next;
+    values_[name] = joined ? word.substr(name.size() + (is_long ? 1 : 0)) : next;
     if (values_[name].empty() || (!joined && next.starts_with("--"))) {
       throw UsageError(name + " needs a value: " + option->form());
     }
+    if (option->repeats) repeated_[name].push_back(values_[name]);
     return !joined;
   }
 
   std::map<std::string, std::string> values_;
+  std::map<std::string, std::vector<std::string>> repeated_;
   bool wants_help_ = false;
 };
 

@@ -1,0 +1,128 @@
+// The rivals on CUDA: hand-written driver code, and the CUDA runtime.
+
+#include "driver.hpp"
+#include "harness.hpp"
+#include "runtime_job.hpp"
+
+#include <algorithm>
+#include <map>
+
+namespace bench {
+namespace {
+
+// A stream and three buffers, allocated ahead of time and kept for the life of the process.
+struct Lane {
+  explicit Lane(std::size_t bytes) {
+    DRIVER(cuStreamCreate, &stream, CU_STREAM_NON_BLOCKING);
+    for (CUdeviceptr* buffer : {&x, &y, &z}) DRIVER(cuMemAlloc, buffer, bytes);
+  }
+
+  void add(const Driver& driver, Word n, const Word* a, const Word* b, Word* sum) const {
+    DRIVER(cuMemcpyHtoDAsync, x, a, n * sizeof(Word), stream);
+    DRIVER(cuMemcpyHtoDAsync, y, b, n * sizeof(Word), stream);
+    driver.launch(stream, n, x, y, z);
+    DRIVER(cuMemcpyDtoHAsync, sum, z, n * sizeof(Word), stream);
+    wait();
+  }
+
+  void upload(const std::vector<Word>& from, CUdeviceptr to) const {
+    DRIVER(cuMemcpyHtoDAsync, to, from.data(), from.size() * sizeof(Word), stream);
+    wait();
+  }
+
+  void wait() const { DRIVER(cuStreamSynchronize, stream); }
+
+  CUstream stream = nullptr;
+  CUdeviceptr x = 0, y = 0, z = 0;
+};
+
+struct PinnedCopy {
+  explicit PinnedCopy(const AddData& data) {
+    for (Word** array : {&a, &b, &sum}) DRIVER(cuMemHostAlloc, reinterpret_cast<void**>(array), data.bytes, 0);
+    std::copy(data.a.begin(), data.a.end(), a);
+    std::copy(data.b.begin(), data.b.end(), b);
+  }
+
+  Word *a = nullptr, *b = nullptr, *sum = nullptr;
+};
+
+std::vector<Word> download(CUdeviceptr from, std::size_t n) {
+  std::vector<Word> result(n);
+  DRIVER(cuMemcpyDtoH, result.data(), from, n * sizeof(Word));
+  return result;
+}
+
+class Rival {
+ public:
+  explicit Rival(const std::string& pci_address) : driver_(pci_address) {}
+
+  void plain(State& state, AddData& data) const {
+    time_add(state, data, data.sum, [&] { driver_.plain_add(data); });
+  }
+
+  void preallocated(State& state, AddData& data) {
+    const Lane& lane = lane_for(data);
+    time_add(state, data, data.sum, [&] { lane.add(driver_, data.n, data.a.data(), data.b.data(), data.sum.data()); });
+  }
+
+  void floor(State& state, const AddData& data) {
+    const Lane& lane = lane_for(data);
+    const PinnedCopy& host = pinned_.try_emplace(data.n, data).first->second;
+    time_add(state, data, {host.sum, data.n}, [&] { lane.add(driver_, data.n, host.a, host.b, host.sum); });
+  }
+
+  void launch(State& state) {
+    const AddData& data = add_data(small_size);
+    const Lane& lane = lane_for(data);
+    lane.upload(data.a, lane.x);
+    lane.upload(data.b, lane.y);
+    const auto batch = [&] {
+      for (int i = 0; i < launches; ++i) driver_.launch(lane.stream, data.n, lane.x, lane.y, lane.x);
+      lane.wait();
+    };
+    time_launches(state, batch, [&] { return download(lane.x, data.n); });
+  }
+
+  void read(State& state) {
+    const AddData& data = add_data(read_size);
+    const Lane& lane = lane_for(data);
+    lane.upload(data.a, lane.x);
+    time_read(state, [&] { return download(lane.x, data.n); });
+  }
+
+  void threads(State& state) {
+    while (thread_lanes_.size() < thread_count) thread_lanes_.emplace_back(add_data(small_size).bytes);
+    time_threads(state, [&](std::size_t thread, AddData& data) {
+      driver_.bind();
+      thread_lanes_[thread].add(driver_, data.n, data.a.data(), data.b.data(), data.sum.data());
+    });
+  }
+
+ private:
+  const Lane& lane_for(const AddData& data) { return lanes_.try_emplace(data.n, data.bytes).first->second; }
+
+  Driver driver_;
+  std::map<Word, Lane> lanes_;
+  std::map<Word, PinnedCopy> pinned_;
+  std::vector<Lane> thread_lanes_;
+};
+
+}  // namespace
+
+void add_driver_cases(const Target& target) {
+  const auto rival = lazy<Rival>(target.pci_address);
+  add_sized_cases(target, "raw", [=](State& state, AddData& data) { rival().plain(state, data); });
+  add_sized_cases(target, "preallocated", [=](State& state, AddData& data) { rival().preallocated(state, data); });
+  add_sized_cases(target, "floor", [=](State& state, AddData& data) { rival().floor(state, data); });
+  add_case(target, "stream/floor", [=](State& state) { rival().floor(state, add_data(stream_size)); });
+  add_case(target, "launch/raw", [=](State& state) { rival().launch(state); });
+  add_case(target, "read/raw", [=](State& state) { rival().read(state); });
+  add_case(target, "threads/raw", [=](State& state) { rival().threads(state); });
+
+  add_sized_cases(target, "runtime", [runtime = lazy<RuntimeJob>(target.pci_address)](State& state, AddData& data) {
+    const RuntimeJob& job = runtime();
+    time_add(state, data, data.sum, [&] { job.run(data.n, data.a.data(), data.b.data(), data.sum.data()); });
+  });
+}
+
+}  // namespace bench

@@ -1,0 +1,2 @@
+gputools_example(compile main.cpp)
+gputools_embed(compile saxpy.cl)

@@ -1,0 +1,1 @@
+uint plus(uint a, uint b) { return a + b; }
