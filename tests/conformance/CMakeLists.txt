@@ -1,4 +1,4 @@
-if(NOT UNIX OR NOT EXISTS "${PROJECT_SOURCE_DIR}/include/gputools/gputools.hpp")
+if(NOT UNIX)
   return()
 endif()
 

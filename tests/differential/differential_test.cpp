@@ -38,7 +38,7 @@ void check_every_seed(const Try& try_sample) {
 
 std::string first_wrong_lane(const gputools::Device& device, const Sample& sample) {
   const std::vector<std::byte> output =
-      gputools::Program::from_source(device, sample.source).run([&](gputools::Scope& gpu) {
+      gputools::Program::from_source(device, sample.source, {.flags = {"-w"}}).run([&](gputools::Scope& gpu) {
         auto out = gpu.create_buffer(sample.checks.size() * differential::slot_bytes, std::byte{0xCD});
         gpu.create_kernel("expressions", 1, 1).run(gpu.create_buffer_from_slice(sample.input), out);
         return gpu.read_buffer(out);

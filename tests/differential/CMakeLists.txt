@@ -1,0 +1,1 @@
+gputools_test(differential differential_test.cpp)
