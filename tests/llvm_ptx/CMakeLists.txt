@@ -1,0 +1,2 @@
+gputools_test(llvm_ptx llvm_ptx_test.cpp)
+add_dependencies(test_llvm_ptx llvm_ptx)
