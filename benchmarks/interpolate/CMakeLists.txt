@@ -1,0 +1,2 @@
+gputools_benchmark(interpolate main.cpp)
+target_link_libraries(bench_interpolate PRIVATE interpolator)

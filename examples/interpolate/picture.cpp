@@ -1,0 +1,104 @@
+#include "picture.hpp"
+
+#include <zlib.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <stdexcept>
+#include <string_view>
+
+namespace interpolate {
+namespace {
+
+using Bytes = std::vector<std::uint8_t>;
+
+void append_big_endian(Bytes& bytes, std::size_t value) {
+  for (int shift = 24; shift >= 0; shift -= 8) bytes.push_back(static_cast<std::uint8_t>(value >> shift));
+}
+
+void append_chunk(Bytes& file, std::string_view type, const Bytes& data) {
+  append_big_endian(file, data.size());
+  const std::size_t start = file.size();
+  file.insert(file.end(), type.begin(), type.end());
+  file.insert(file.end(), data.begin(), data.end());
+  append_big_endian(file, crc32_z(0, &file[start], file.size() - start));
+}
+
+Bytes to_grey(std::span<const float> values) {
+  double least = std::numeric_limits<double>::infinity();
+  double greatest = -least;
+  for (const double value : values) {
+    if (!std::isfinite(value)) continue;
+    least = std::min(least, value);
+    greatest = std::max(greatest, value);
+  }
+  Bytes grey(values.size());
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const double level = 255 * (values[i] - least) / (greatest - least);
+    if (std::isfinite(level)) grey[i] = static_cast<std::uint8_t>(std::lround(level));
+  }
+  return grey;
+}
+
+}  // namespace
+
+std::vector<float> oblique_slice(const Volume& volume, std::size_t side) {
+  const std::size_t dimensions = volume.shape.size();
+  if (dimensions < 2) throw std::invalid_argument("a picture needs 2 or 3 dimensions; use --points for a 1-D array");
+  const auto length = [&](std::size_t axis) { return static_cast<double>(volume.shape[axis]); };
+  const auto extent = [&](std::size_t axis) { return length(axis) * volume.spacing[axis]; };
+
+  // The plane turns about the x axis, by less in a thin volume, so that it stays inside.
+  const std::size_t y = dimensions - 2;
+  const double tilt = dimensions == 3 ? std::atan(0.3 * std::min(extent(0) / extent(y), 1.0)) : 0;
+  const double pixel = std::max(extent(y) / std::cos(tilt), extent(y + 1)) / static_cast<double>(side);
+  const double middle = static_cast<double>(side - 1) / 2;
+
+  std::vector<float> points;
+  for (std::size_t row = 0; row < side; ++row) {
+    for (std::size_t column = 0; column < side; ++column) {
+      const double up = (middle - static_cast<double>(row)) * pixel;
+      const std::array from_centre{up * std::sin(tilt), up * std::cos(tilt),
+                                   (static_cast<double>(column) - middle) * pixel};
+      for (std::size_t axis = 0; axis < dimensions; ++axis) {
+        const double offset = from_centre.at(3 - dimensions + axis) / volume.spacing[axis];
+        const bool inside = std::abs(offset) <= length(axis) / 2;
+        points.push_back(inside ? static_cast<float>((length(axis) - 1) / 2 + offset) : NAN);
+      }
+    }
+  }
+  return points;
+}
+
+Bytes encode_png(std::span<const float> values, std::size_t width) {
+  const Bytes grey = to_grey(values);
+  Bytes rows;
+  for (std::size_t i = 0; i < grey.size(); ++i) {
+    // PNG's filter 1 stores each pixel as its difference from the one to its left.
+    const bool starts_row = i % width == 0;
+    if (starts_row) rows.push_back(1);
+    rows.push_back(static_cast<std::uint8_t>(grey[i] - (starts_row ? 0 : grey[i - 1])));
+  }
+  uLongf size = compressBound(rows.size());
+  Bytes packed(size);
+  if (compress2(packed.data(), &size, rows.data(), rows.size(), Z_BEST_COMPRESSION) != Z_OK) {
+    throw std::runtime_error("zlib cannot compress the picture");
+  }
+  packed.resize(size);
+
+  Bytes header;
+  append_big_endian(header, width);
+  append_big_endian(header, grey.size() / width);
+  header.push_back(8);  // Bits for a pixel. The zeros that follow mean grey, deflated and not interlaced.
+  header.resize(13);
+
+  Bytes file{0x89, 'P', 'N', 'G', '\r', '\n', 0x1A, '\n'};
+  append_chunk(file, "IHDR", header);
+  append_chunk(file, "IDAT", packed);
+  append_chunk(file, "IEND", {});
+  return file;
+}
+
+}  // namespace interpolate
