@@ -1,0 +1,11 @@
+if(NOT TARGET teletext)
+  return()
+endif()
+
+gputools_test(teletext decoder_test.cpp program_test.cpp)
+target_link_libraries(test_teletext PRIVATE teletext_decoder)
+add_dependencies(test_teletext teletext)
+if(TARGET mpi)
+  add_dependencies(test_teletext mpi)
+  target_compile_definitions(test_teletext PRIVATE GPUTOOLS_HAS_MPI_EXAMPLE)
+endif()
