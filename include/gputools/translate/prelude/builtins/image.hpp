@@ -97,11 +97,12 @@ inline constexpr std::string_view images = R"cl(
       :: "l"(a.surface), "r"(b.s0), "r"(b.s1), "r"(b.s2), "$c"(c.s0), "$c"(c.s1), "$c"(c.s2), "$c"(c.s3));
 // The array of a normalised image holds plain integers. 0x10D0 to 0x10D3 are signed 8 and 16 bits, then unsigned.
 @_encode | f | each | T(T, int)
-  if (b == 0x10DD) return #_from_half(#_to_half(a));
   const int high = (b & 1 ? 0xffff : 0xff) >> (b & 2 ? 0 : 1);
   return __int_as_float(#clamp<int>(__float2int_rn(a * high), b & 2 ? 0 : -high - 1, high));
+// The store itself does not promise to round to the nearest half.
+@_round_to_half | f | each | T(T) = #_from_half(#_to_half(a))
 @write_imagef | f | 24 | void(writable, intn, S4)
-  if (a.channel_type != 0x10DE) c = #_encode<S4>(c, a.channel_type);
+  if (a.channel_type != 0x10DE) c = a.channel_type == 0x10DD ? #_round_to_half<S4>(c) : #_encode<S4>(c, a.channel_type);
   #_store(a, b, c);
 @write_imagei | i | 24 | void(writable, intn, S4)
   const int high = 0x7fffffff >> (32 - 8 * a.channel_bytes), low = -high - 1;

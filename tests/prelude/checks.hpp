@@ -1,0 +1,41 @@
+#ifndef GPUTOOLS_TESTS_PRELUDE_CHECKS_HPP
+#define GPUTOOLS_TESTS_PRELUDE_CHECKS_HPP
+
+// Runs many small pieces of OpenCL C in one kernel, on every device, and judges each result on the host.
+
+#include <gputools/core.hpp>
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace prelude_test {
+
+using Bits = std::uint64_t;
+using Row = std::array<Bits, 3>;
+
+struct Check {
+  std::string code;  ///< Statements that set `ulong r` from the row's `ulong x, y, z`.
+  std::function<bool(const Row&, Bits result)> holds;
+  bool cuda_only = false;  ///< For where an OpenCL driver is known to depart from the specification.
+};
+
+/// Builds `source` for CUDA without a device, and fails on any warning. Counts a skip if there is no NVRTC.
+void require_clean_cuda_build(const std::string& source, const gputools::BuildOptions& options = {});
+
+/// `source` built on every device and back end, after `require_clean_cuda_build`.
+std::vector<gputools::Program> build_everywhere(const std::string& source, const gputools::BuildOptions& options = {});
+
+bool is_cuda(const gputools::Program& program);
+
+/// Names the program's device, for a failure's message.
+std::string where(const gputools::Program& program);
+
+/// Runs every check on every row, and fails once for each check that does not hold.
+void run_checks(const std::vector<Check>& checks, const std::vector<Row>& rows);
+
+}  // namespace prelude_test
+
+#endif
