@@ -18,10 +18,8 @@ namespace gputools::detail::rewrite {
 inline Expr data_reference(Context& c, Entity& data) {
   note_use(c, data);
   const std::string type = spell(c, data.type, data.type.is_array() ? "(&)" : "&");
-  return {.type = data.type,
-          .code = c.join({"const_cast<", type, ">(", data.spelling, ")"}),
-          .is_lvalue = true,
-          .is_static = true};
+  return {
+      .type = data.type, .code = c.join({"((", type, ")", data.spelling, ")"}), .is_lvalue = true, .is_static = true};
 }
 
 inline Expr anonymous_data(Context& c, const Type& type, Code initializer) {
