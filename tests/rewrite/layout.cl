@@ -17,7 +17,8 @@ struct __attribute__((packed)) tight {
 };
 struct spaced {
   char c;
-  int i __attribute__((aligned(32)));
+  int2 i __attribute__((aligned(32)));
+  char d;
   long l __attribute__((packed));
 } __attribute__((aligned(64)));
 typedef uint loose __attribute__((aligned(1)));
@@ -47,7 +48,7 @@ enum negative { minus = -1 };
 void sizes(global int* report, int one) {
   CHECK(sizeof(struct mixed) == 48 && OFFSET(struct mixed, v) == 16 && __builtin_offsetof(struct mixed, l) == 40);
   CHECK(sizeof(struct tight) == 75 && OFFSET(struct tight, list[1]) == 23 && __alignof__(struct tight) == 1);
-  CHECK(sizeof(struct spaced) == 64 && OFFSET(struct spaced, i) == 32 && OFFSET(struct spaced, l) == 36);
+  CHECK(sizeof(struct spaced) == 64 && OFFSET(struct spaced, i) == 32 && OFFSET(struct spaced, l) == 41);
   CHECK(sizeof(struct pragma_packed) == 10 && sizeof(either) == 8 && sizeof(struct nameless) == 8);
   CHECK(sizeof(long) == 8 && sizeof(size_t) == 8 && sizeof(enum small) == 4 && (char)(200 * one) < 0);
   enum small e = one + 4;
@@ -71,7 +72,8 @@ void packed(global int* report, int one, global uchar* scratch) {
   CHECK(*(global loose*)(scratch + 3 * one) == 0x04030202);
   global struct spaced* s = (global struct spaced*)(scratch + 256);
   s[one].l = 7;
-  CHECK(scratch[256 + 64 + 36] == 7);
+  s[one].i.yx += (int2)(1, 2);
+  CHECK(scratch[256 + 64 + 41] == 7 && scratch[256 + 64 + 32] == 2);
 }
 
 void unions(global int* report, int one) {

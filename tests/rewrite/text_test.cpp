@@ -87,6 +87,11 @@ TEST_CASE("constant data past the constant bank goes to global memory") {
                        ContainsSubstring("__device__ __align__(16) int const u2_b[10000] = {2};"));
 }
 
+TEST_CASE("printf takes its format from a constant array too") {
+  CHECK_THAT(translated("constant char format[] = \"so far %d\";" + in_kernel("printf(format, x);")).text,
+             ContainsSubstring("so far"));
+}
+
 TEST_CASE("hints reach NVRTC") {
   CHECK_THAT(translated("#define N 4\n" + in_kernel("#pragma unroll N\nfor (int i = 0; i < x; ++i) g[i] = 0;")).text,
              ContainsSubstring("_Pragma(\"unroll 4\") for"));
@@ -110,6 +115,7 @@ TEST_CASE("flags and pragmas mean what they do on OpenCL") {
 TEST_CASE("a warning names its line, and heeds -w and -Werror") {
   const std::string source = in_kernel("global float* f = g;");
   CHECK_THAT(translated(source).warnings, ContainsSubstring("a.cl:2: warning: the initialiser converts global int*"));
+  CHECK_THAT(translated(in_kernel("int a[2] = {1, 2, {3}, abs(4)};")).warnings, ContainsSubstring("too many elements"));
   CHECK(translated(source, {.flags = {"-w"}}).warnings.empty());
   CHECK_THAT(refusal(source, {.flags = {"-Werror"}}),
              ContainsSubstring("a.cl:2: error:") && ContainsSubstring("[-Werror]"));
@@ -144,7 +150,7 @@ TEST_CASE("a statement that OpenCL forbids is refused by name and line") {
       {"v = (long4)(0) ? v : v;", "cannot choose"},
       {"if (v) {}", "must be a scalar"},
       {"int a[x];", "must be a constant integer"},
-      {"int a[2] = {1, 2, 3};", "too many elements"},
+
       {"int a[2] = {[2] = 1};", "names no element"},
       {"static int s;", "must be constant"},
       {"global int y;", "cannot be in that address space"},

@@ -3,6 +3,7 @@
 
 #include <gputools/backend/signature.hpp>
 #include <gputools/backend/source.hpp>
+#include <gputools/detail/cold_code.hpp>
 #include <gputools/source/includes.hpp>
 #include <gputools/translate/preprocessor.hpp>
 #include <gputools/translate/rewrite/assemble.hpp>
@@ -17,6 +18,7 @@
 #include <string>
 #include <vector>
 
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail {
 
 /// An OpenCL C program as CUDA C++, whose kernels take their arguments as abi.hpp says.
@@ -42,5 +44,6 @@ inline Translation translate_to_cuda(const backend::Source& source, Includes& in
 }
 
 }  // namespace gputools::detail
+GPUTOOLS_END_COLD_CODE
 
 #endif

@@ -3,6 +3,8 @@
 
 // Follows the calls from each kernel, and writes out what they reach.
 
+#include <gputools/detail/cold_code.hpp>
+#include <gputools/source/list.hpp>
 #include <gputools/translate/abi.hpp>
 #include <gputools/translate/rewrite/calls.hpp>
 #include <gputools/translate/rewrite/context.hpp>
@@ -10,15 +12,15 @@
 
 #include <cstddef>
 #include <string>
-#include <vector>
 
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail::rewrite {
 
 /// Marks what `kernel` reaches and which functions need the launch argument. Refuses recursion.
 inline void reach(Context& c, Entity& kernel) {
   using Visit = Entity::Visit;
-  std::vector<Entity*> path;
-  std::vector<std::size_t> next_use;
+  List<Entity*> path;
+  List<std::size_t> next_use;
   const auto enter = [&](Entity& entity) {
     if (entity.body.empty()) c.in.fail(*entity.first_use, {'\'', entity.name, "' is declared but never defined"});
     entity.visit = Visit::under_way;
@@ -143,5 +145,6 @@ inline std::string assemble(Context& c) {
 }
 
 }  // namespace gputools::detail::rewrite
+GPUTOOLS_END_COLD_CODE
 
 #endif

@@ -3,7 +3,9 @@
 
 // Calls of the user's functions and of the built-ins.
 
+#include <gputools/detail/cold_code.hpp>
 #include <gputools/source/characters.hpp>
+#include <gputools/source/list.hpp>
 #include <gputools/translate/prelude/prelude.hpp>
 #include <gputools/translate/rewrite/expression.hpp>
 #include <gputools/translate/rewrite/values.hpp>
@@ -13,8 +15,8 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
 
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail::rewrite {
 
 /// The name of the launch argument in every function that has it.
@@ -22,17 +24,17 @@ inline constexpr const char* launch_name = "__gt_launch";
 
 /// Calls `function` with `hidden` before the `arguments`, which are values of the right types.
 inline Expr call_with(Context& c, const Type& result, std::string_view function, Code hidden,
-                      const std::vector<Expr>& arguments) {
+                      const List<Expr>& arguments) {
   Expr e{.type = unqualified(result), .code = c.join({function, "(", hidden})};
   for (const Expr& argument : arguments) {
-    e.code = c.join({e.code, &argument == arguments.data() ? "" : ", ", operand(c, argument)});
+    e.code = c.join({e.code, &argument == arguments.begin() ? "" : ", ", operand(c, argument)});
     depend(c, e, argument);
   }
   e.code = c.join({e.code, ")"});
   return e;
 }
 
-inline Expr call_function(Context& c, Entity& function, std::vector<Expr>& arguments) {
+inline Expr call_function(Context& c, Entity& function, List<Expr>& arguments) {
   if (arguments.size() != function.parameters.size()) {
     c.fail({'\'', function.name, "' takes ", function.parameters.size(), " arguments, not ", arguments.size()});
   }
@@ -52,8 +54,8 @@ inline Type type_of(const ValueType& type) {
 }
 
 /// Reads the `arguments` of a built-in, and gives their types. For `printf`, string literals stay as they are.
-inline std::vector<ValueType> read_arguments(Context& c, std::vector<Expr>& arguments, bool keeps_strings) {
-  std::vector<ValueType> types;
+inline List<ValueType> read_arguments(Context& c, List<Expr>& arguments, bool keeps_strings) {
+  List<ValueType> types;
   for (Expr& argument : arguments) {
     if (argument.is_string && keeps_strings) {
       argument.code = c.join({string_literal(argument.string.substr(0, argument.string.find('\0')))});
@@ -66,7 +68,7 @@ inline std::vector<ValueType> read_arguments(Context& c, std::vector<Expr>& argu
   return types;
 }
 
-inline Expr finish_builtin(Context& c, std::string_view name, const BuiltinCall& call, std::vector<Expr>& arguments) {
+inline Expr finish_builtin(Context& c, std::string_view name, const BuiltinCall& call, List<Expr>& arguments) {
   if (!call.error.empty()) c.fail({call.error});
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const Type type = type_of(call.parameters[i]);
@@ -80,17 +82,18 @@ inline Expr finish_builtin(Context& c, std::string_view name, const BuiltinCall&
   return call_with(c, type_of(call.result), call.function, hidden, arguments);
 }
 
-inline Expr call_printf(Context& c, const std::vector<Expr>& all) {
-  if (all.empty() || !all[0].is_string) c.fail({"the format of printf must be a string literal"});
-  std::vector<Expr> arguments;
+inline Expr call_printf(Context& c, const List<Expr>& all) {
+  if (all.empty() || all[0].string.data() == nullptr)
+    c.fail({"the format of printf must be a string literal, or an array made from one"});
+  List<Expr> arguments;
   for (std::size_t i = 1; i < all.size(); ++i) arguments.push_back(all[i]);
-  const std::vector<ValueType> types = read_arguments(c, arguments, true);
+  const List<ValueType> types = read_arguments(c, arguments, true);
   const std::string_view format = all[0].string.substr(0, all[0].string.find('\0'));
   return finish_builtin(c, "printf", c.prelude.resolve_printf(format, types), arguments);
 }
 
 /// The few of clang's own functions that sources, or OpenCL's macros, rely on.
-inline Expr call_intrinsic(Context& c, std::string_view name, const std::vector<Expr>& arguments) {
+inline Expr call_intrinsic(Context& c, std::string_view name, const List<Expr>& arguments) {
   const std::string_view stem = name.substr(name.starts_with("__builtin_") ? 10 : name.size());
   const bool is_nan = is_listed(stem, "nan nanf") && arguments.size() == 1;
   if (is_nan || (is_listed(stem, "inf inff huge_val huge_valf") && arguments.empty())) {
@@ -102,10 +105,10 @@ inline Expr call_intrinsic(Context& c, std::string_view name, const std::vector<
   c.fail({"the function '", name, "' is not declared"});
 }
 
-inline Expr call_builtin(Context& c, std::string_view name, std::vector<Expr>& arguments) {
+inline Expr call_builtin(Context& c, std::string_view name, List<Expr>& arguments) {
   if (name == "printf") return call_printf(c, arguments);
   if (!Prelude::is_builtin(name)) return call_intrinsic(c, name, arguments);
-  const std::vector<ValueType> types = read_arguments(c, arguments, false);
+  const List<ValueType> types = read_arguments(c, arguments, false);
   return finish_builtin(c, name, c.prelude.resolve(name, types), arguments);
 }
 
@@ -130,7 +133,7 @@ inline int conversion_rank(const Expr& e, const Type& to) {
 }
 
 /// The rank of the worst argument.
-inline int worst_rank(const Entity& function, const std::vector<Expr>& arguments) {
+inline int worst_rank(const Entity& function, const List<Expr>& arguments) {
   int worst = function.parameters.size() == arguments.size() ? 0 : no_conversion;
   for (std::size_t i = 0; worst != no_conversion && i < arguments.size(); ++i) {
     const int rank = conversion_rank(arguments[i], function.parameters[i].type);
@@ -139,7 +142,7 @@ inline int worst_rank(const Entity& function, const std::vector<Expr>& arguments
   return worst;
 }
 
-inline bool fits_better(const Entity& a, const Entity& b, const std::vector<Expr>& arguments) {
+inline bool fits_better(const Entity& a, const Entity& b, const List<Expr>& arguments) {
   bool is_better = false;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const int difference =
@@ -151,7 +154,7 @@ inline bool fits_better(const Entity& a, const Entity& b, const std::vector<Expr
 }
 
 /// Null if no overload can take the `arguments`.
-inline Entity* best_overload(Context& c, Entity& first, const std::vector<Expr>& arguments) {
+inline Entity* best_overload(Context& c, Entity& first, const List<Expr>& arguments) {
   Entity* best = nullptr;
   for (Entity* each = &first; each != nullptr; each = each->next_overload) {
     if (worst_rank(*each, arguments) != no_conversion && (best == nullptr || fits_better(*each, *best, arguments)))
@@ -167,7 +170,7 @@ inline Entity* best_overload(Context& c, Entity& first, const std::vector<Expr>&
 
 /// Calls what `name` stands for: `declared`, one of its overloads, or a built-in. A function of the user's that has a
 /// built-in's name joins its overloads, as in clang.
-inline Expr call(Context& c, std::string_view name, Entity* declared, std::vector<Expr>& arguments) {
+inline Expr call(Context& c, std::string_view name, Entity* declared, List<Expr>& arguments) {
   if (declared == nullptr) return call_builtin(c, name, arguments);
   const bool is_builtin = Prelude::is_builtin(name);
   if (!is_builtin && !declared->is_overloadable) return call_function(c, *declared, arguments);
@@ -175,7 +178,7 @@ inline Expr call(Context& c, std::string_view name, Entity* declared, std::vecto
   Entity* best = best_overload(c, *declared, arguments);
   const bool is_exact = best != nullptr && worst_rank(*best, arguments) <= 1;
   if (is_builtin && (!is_exact || best == c.current)) {
-    const std::vector<ValueType> types = read_arguments(c, arguments, false);
+    const List<ValueType> types = read_arguments(c, arguments, false);
     const BuiltinCall builtin = c.prelude.resolve(name, types);
     bool wins = builtin.error.empty();
     for (std::size_t i = 0; wins && best != nullptr && i < types.size(); ++i) {
@@ -188,5 +191,6 @@ inline Expr call(Context& c, std::string_view name, Entity* declared, std::vecto
 }
 
 }  // namespace gputools::detail::rewrite
+GPUTOOLS_END_COLD_CODE
 
 #endif

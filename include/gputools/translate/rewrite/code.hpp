@@ -1,8 +1,12 @@
 #ifndef GPUTOOLS_TRANSLATE_REWRITE_CODE_HPP
 #define GPUTOOLS_TRANSLATE_REWRITE_CODE_HPP
 
+#include <gputools/detail/cold_code.hpp>
 #include <gputools/detail/message.hpp>
 #include <gputools/source/characters.hpp>
+#include <gputools/source/diagnostic.hpp>
+#include <gputools/source/list.hpp>
+#include <gputools/translate/rewrite/limits.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -11,6 +15,7 @@
 #include <string_view>
 #include <vector>
 
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail::rewrite {
 
 /// A piece of CUDA C++ in a CodeStore. Joining pieces copies none of them, which keeps translation linear.
@@ -47,6 +52,7 @@ class CodeStore {
       if (text_.size() != start) add(Kind::text, start, text_.size() - start);
       if (!part.code.empty()) add(Kind::code, part.code.first, part.code.count);
     }
+    check_size(text_);
     return since(first);
   }
 
@@ -59,12 +65,14 @@ class CodeStore {
 
   void write(std::string& out, Code code) const {
     Position position;
-    std::vector<Code> pending{code};
+    List<Code> pending;
+    pending.push_back(code);
     while (!pending.empty()) {
       if (pending.back().empty()) {
         pending.pop_back();
         continue;
       }
+      check_size(out);
       const Item item = items_[pending.back().first++];
       --pending.back().count;
       if (item.kind == Kind::code) {
@@ -94,6 +102,11 @@ class CodeStore {
     std::size_t braces = 0;
   };
 
+  void check_size(const std::string& text) const {
+    if (text.size() > output_limit)
+      fail_limit(files_[0], 1, {"the translation is larger than ", output_limit, " bytes"});
+  }
+
   Code add(Kind kind, std::size_t first, std::size_t second) {
     items_.push_back({kind, static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(second)});
     return since(items_.size() - 1);
@@ -121,10 +134,11 @@ class CodeStore {
   }
 
   const std::vector<std::string>& files_;
-  std::vector<Item> items_;
+  List<Item> items_;
   std::string text_;
 };
 
 }  // namespace gputools::detail::rewrite
+GPUTOOLS_END_COLD_CODE
 
 #endif

@@ -3,7 +3,9 @@
 
 // What one translation has made so far: types, helper functions, and the user's functions and data.
 
+#include <gputools/detail/cold_code.hpp>
 #include <gputools/detail/message.hpp>
+#include <gputools/source/list.hpp>
 #include <gputools/source/name_index.hpp>
 #include <gputools/source/text_store.hpp>
 #include <gputools/translate/prelude/prelude.hpp>
@@ -16,12 +18,33 @@
 
 #include <array>
 #include <cstddef>
-#include <forward_list>
+#include <cstdint>
+
 #include <string>
 #include <string_view>
-#include <vector>
 
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail::rewrite {
+
+/// Owns objects that never move.
+template <class T>
+class Arena {
+ public:
+  Arena() = default;
+  Arena(const Arena&) = delete;
+  Arena& operator=(const Arena&) = delete;
+  ~Arena() {
+    for (T* item : items_) delete item;
+  }
+
+  T& add() {
+    items_.push_back(nullptr);
+    return *(items_.back() = new T());
+  }
+
+ private:
+  List<T*> items_;
+};
 
 struct Variable {
   std::string_view name;
@@ -36,11 +59,11 @@ struct Entity {
   const Token* first_use = nullptr;
   Type type;  ///< A function's result, or the data's type.
   Code body;  ///< A function's block, or the data's initialiser; empty until it is defined.
-  std::vector<Entity*> uses;
+  List<Entity*> uses;
   bool is_function = false;
   enum class Visit : unsigned char { not_yet, under_way, done } visit = Visit::not_yet;
 
-  std::vector<Variable> parameters;
+  List<Variable> parameters;
   Code launch_argument;  ///< The gap in each call where the launch argument goes, if the function needs it.
   Entity* next_overload = nullptr;
   std::array<std::size_t, 3> required_group{};
@@ -64,13 +87,14 @@ struct Context {
   CodeStore code;
   Prelude prelude;
   TextStore texts;
-  std::forward_list<Type> targets;
-  std::forward_list<Record> records;
-  std::forward_list<Entity> entities;
-  std::vector<Entity*> definitions;  ///< In the source's order.
-  Entity* current = nullptr;         ///< Whose code is being read; null where it is never evaluated.
+  Arena<Type> targets;
+  Arena<Record> records;
+  Arena<Entity> entities;
+  List<Entity*> definitions;  ///< In the source's order.
+  Entity* current = nullptr;  ///< Whose code is being read; null where it is never evaluated.
   bool in_static_initializer = false;
   std::size_t open_branches = 0;  ///< The `else if` around the code being read, each a level of nesting for NVRTC.
+  std::uint32_t tallest = 0;      ///< The greatest height of an expression so far.
   std::string support;            ///< Structs and helper functions, each after what it needs.
   NameIndex helpers;
   std::size_t names = 0;
@@ -89,8 +113,9 @@ inline std::string unique_name(Context& c, std::string_view name) { return conca
 
 inline Type derive(Context& c, Type::Kind kind, const Type& target) {
   if (depth_of(target) >= nesting_limit) c.in.exceed({"the type is nested more than ", nesting_limit, " deep"});
-  c.targets.push_front(target);
-  return {.kind = kind, .depth = static_cast<std::uint16_t>(target.depth + 1), .target = &c.targets.front()};
+  Type& kept = c.targets.add();
+  kept = target;
+  return {.kind = kind, .depth = static_cast<std::uint16_t>(target.depth + 1), .target = &kept};
 }
 
 inline Type pointer_to(Context& c, const Type& target) {
@@ -143,7 +168,7 @@ inline std::string helper(Context& c, const char* purpose, const Type& result, s
 }
 
 inline Entity& new_entity(Context& c, std::string_view name, const Type& type, const Token& where) {
-  Entity& entity = c.entities.emplace_front();
+  Entity& entity = c.entities.add();
   entity.name = name;
   entity.spelling = unique_name(c, name);
   entity.type = type;
@@ -164,5 +189,6 @@ inline void note_use(Context& c, Entity& entity) {
 }
 
 }  // namespace gputools::detail::rewrite
+GPUTOOLS_END_COLD_CODE
 
 #endif

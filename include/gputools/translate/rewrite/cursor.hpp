@@ -1,9 +1,11 @@
 #ifndef GPUTOOLS_TRANSLATE_REWRITE_CURSOR_HPP
 #define GPUTOOLS_TRANSLATE_REWRITE_CURSOR_HPP
 
+#include <gputools/detail/cold_code.hpp>
 #include <gputools/detail/message.hpp>
 #include <gputools/source/characters.hpp>
 #include <gputools/source/diagnostic.hpp>
+#include <gputools/source/list.hpp>
 #include <gputools/translate/rewrite/limits.hpp>
 #include <gputools/translate/rewrite/settings.hpp>
 #include <gputools/translate/token.hpp>
@@ -11,8 +13,8 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
-#include <vector>
 
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail::rewrite {
 
 /// The parser's place in the tokens. It acts on pragmas as it passes them, and reports errors and warnings.
@@ -152,11 +154,12 @@ class Cursor {
   std::size_t position_ = 0;
   std::size_t depth_ = 0;
   std::size_t packing_ = 0;
-  std::vector<std::size_t> packings_;
+  List<std::size_t> packings_;
   std::string_view unroll_;
   std::string warnings_;
 };
 
 }  // namespace gputools::detail::rewrite
+GPUTOOLS_END_COLD_CODE
 
 #endif

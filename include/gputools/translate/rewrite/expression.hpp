@@ -3,6 +3,7 @@
 
 // An expression that has been translated, and the constants among them.
 
+#include <gputools/detail/cold_code.hpp>
 #include <gputools/translate/rewrite/context.hpp>
 
 #include <bit>
@@ -11,6 +12,7 @@
 #include <string>
 #include <string_view>
 
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail::rewrite {
 
 /// How tightly C++ binds. Needless brackets would turn a long sum into deep nesting.
@@ -49,7 +51,7 @@ struct Expr {
   std::size_t alignment = 0;       ///< Of an lvalue, or of the start of an array that became a pointer; 0 if as usual.
   std::uint64_t integer = 0;       ///< Sign-extended.
   double real = 0;
-  std::string_view string{};
+  std::string_view string{};  ///< The text of a string literal, or of a constant array that one initialised.
 };
 
 [[gnu::noinline]] inline Code operand(Context& c, const Expr& e, Precedence least = Precedence::assignment) {
@@ -60,6 +62,7 @@ struct Expr {
 inline void depend(Context& c, Expr& e, const Expr& part) {
   e.is_static &= part.is_static;
   if (part.height >= e.height) e.height = part.height + 1;
+  if (e.height > c.tallest) c.tallest = e.height;
   if (e.height + c.open_branches > chain_limit)
     c.in.exceed({"the expression chains more than ", chain_limit, " operators"});
 }
@@ -148,5 +151,6 @@ inline Expr constant_of(Context& c, const Expr& known) {
 }
 
 }  // namespace gputools::detail::rewrite
+GPUTOOLS_END_COLD_CODE
 
 #endif

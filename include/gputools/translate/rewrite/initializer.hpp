@@ -3,6 +3,8 @@
 
 // Turns C's initialisers, with their designators and elided braces, into the fully braced lists of C++.
 
+#include <gputools/detail/cold_code.hpp>
+#include <gputools/source/list.hpp>
 #include <gputools/translate/rewrite/expression.hpp>
 #include <gputools/translate/rewrite/layout.hpp>
 #include <gputools/translate/rewrite/literals.hpp>
@@ -10,8 +12,8 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail::rewrite {
 
 /// What a whole initialiser comes to.
@@ -30,7 +32,7 @@ class InitializerTree {
     std::size_t index;
   };
 
-  explicit InitializerTree(Context& c) : c_(c), nodes_(1) {}
+  explicit InitializerTree(Context& c) : c_(c) { nodes_.push_back({}); }
 
   static std::size_t part_count(const Type& type) {
     if (type.is_record()) return type.record->members.size();
@@ -49,16 +51,16 @@ class InitializerTree {
   Level enter(const Level& level) {
     if (!nodes_[level.node].value.empty())
       c_.fail({"a part of an object that is initialised whole cannot be initialised again"});
-    std::vector<std::size_t>& parts = nodes_[level.node].parts;
-    if (level.type.is_record() && level.type.record->is_union && parts.size() != level.index + 1) parts.clear();
+    List<std::size_t>& parts = nodes_[level.node].parts;
+    if (level.type.is_record() && level.type.record->is_union && parts.size() != level.index + 1) parts = {};
     if (level.index >= parts.size()) {
       spend(level.index + 1 - parts.size());
-      parts.resize(level.index + 1);
+      parts.extend_to(level.index + 1);
     }
     std::size_t node = parts[level.index];
     if (node == 0) {
       node = parts[level.index] = nodes_.size();
-      nodes_.emplace_back();
+      nodes_.push_back({});
     }
     return {node, part_type(level), 0};
   }
@@ -87,7 +89,7 @@ class InitializerTree {
  private:
   struct Node {
     Code value;
-    std::vector<std::size_t> parts;  // 0 where a part is left out.
+    List<std::size_t> parts;  // 0 where a part is left out.
     bool is_zero = false;
   };
 
@@ -120,7 +122,7 @@ class InitializerTree {
   }
 
   Context& c_;
-  std::vector<Node> nodes_;
+  List<Node> nodes_;
   bool is_static_ = true;
 };
 
@@ -129,5 +131,6 @@ inline bool takes_string(const Type& type, const Expr& e) {
 }
 
 }  // namespace gputools::detail::rewrite
+GPUTOOLS_END_COLD_CODE
 
 #endif

@@ -4,6 +4,7 @@
 // What a kernel may take, and its signature.
 
 #include <gputools/backend/signature.hpp>
+#include <gputools/detail/cold_code.hpp>
 #include <gputools/translate/abi.hpp>
 #include <gputools/translate/rewrite/context.hpp>
 #include <gputools/translate/rewrite/layout.hpp>
@@ -11,6 +12,7 @@
 #include <cstddef>
 #include <string>
 
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail::rewrite {
 
 inline void check_kernel(Context& c, const Entity& kernel) {
@@ -56,5 +58,6 @@ inline backend::KernelSignature signature_of(const Entity& kernel) {
 }
 
 }  // namespace gputools::detail::rewrite
+GPUTOOLS_END_COLD_CODE
 
 #endif

@@ -3,16 +3,18 @@
 
 // Lays out structs and unions as OpenCL does, and has NVRTC confirm it.
 
+#include <gputools/detail/cold_code.hpp>
 #include <gputools/translate/rewrite/context.hpp>
 
 #include <cstddef>
 #include <string>
 #include <string_view>
 
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail::rewrite {
 
 inline Record& new_record(Context& c, std::string_view tag, bool is_union) {
-  Record& record = c.records.emplace_front();
+  Record& record = c.records.add();
   record.tag = tag;
   record.is_union = is_union;
   record.spelling = unique_name(c, tag.empty() ? "unnamed" : tag);
@@ -48,7 +50,7 @@ inline void add_member(Context& c, Record& record, const Member& member) {
   const Type& type = member.type;
   const Type& inner = innermost(type);
   if (type.is_array() && type.count == 0) c.fail({"the flexible array member '", member.name, "' is not allowed"});
-  if (size_of(type) == 0 || inner.is_image() || inner.is_sampler() || inner.is_event() || inner.scalar == Scalar::f16 ||
+  if (size_of(type) == 0 || inner.is_image() || inner.is_sampler() || inner.is_event() ||
       type.space != Space::private_memory) {
     c.fail({"the member '", member.name, "' cannot have the type ", describe(type)});
   }
@@ -68,7 +70,8 @@ inline void write_member(Context& c, const Record& record, std::size_t index) {
   const Member& member = record.members[index];
   append(c.support, {"  ", spell(c, member.type, member_name(record, index))});
   if (member.alignment != natural_alignment(member.type)) {
-    append(c.support, {" __attribute__((packed, aligned(", member.alignment, ")))"});
+    const bool is_packed = member.alignment < natural_alignment(member.type);
+    append(c.support, {" __attribute__((", is_packed ? "packed, " : "", "aligned(", member.alignment, ")))"});
   }
   c.support += ";\n";
 }
@@ -103,5 +106,6 @@ inline void lay_out(Context& c, Record& record, bool is_packed, std::size_t alig
 }
 
 }  // namespace gputools::detail::rewrite
+GPUTOOLS_END_COLD_CODE
 
 #endif

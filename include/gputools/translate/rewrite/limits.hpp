@@ -11,6 +11,8 @@ inline constexpr std::size_t nesting_limit = 256;  ///< Brackets, blocks, prefix
 inline constexpr std::size_t chain_limit = 4096;   ///< Operators in one chain, plus the `else if` around it.
 inline constexpr std::size_t object_limit = std::size_t{1} << 40U;       ///< The bytes of one type.
 inline constexpr std::size_t initializer_limit = std::size_t{1} << 22U;  ///< Initialised elements in a program.
+inline constexpr std::size_t name_limit = 1024;                          ///< The characters of a name.
+inline constexpr std::size_t output_limit = std::size_t{1} << 28U;       ///< The bytes of CUDA C++.
 inline constexpr std::size_t case_limit = std::size_t{1} << 16U;         ///< Values in all its `case` ranges.
 
 }  // namespace gputools::detail::rewrite

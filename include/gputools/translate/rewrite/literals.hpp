@@ -3,6 +3,7 @@
 
 // Numbers, characters and strings, with the types that OpenCL C gives them.
 
+#include <gputools/detail/cold_code.hpp>
 #include <gputools/source/characters.hpp>
 #include <gputools/translate/rewrite/expression.hpp>
 
@@ -12,6 +13,7 @@
 #include <string>
 #include <string_view>
 
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail::rewrite {
 
 /// Removes the digits at the front of `text`, and gives them.
@@ -154,5 +156,6 @@ inline Code string_initializer(Context& c, const Type& type, std::string_view by
 }
 
 }  // namespace gputools::detail::rewrite
+GPUTOOLS_END_COLD_CODE
 
 #endif

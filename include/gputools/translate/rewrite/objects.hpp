@@ -3,6 +3,7 @@
 
 // Reaching objects through pointers, indices and members, and changing them.
 
+#include <gputools/detail/cold_code.hpp>
 #include <gputools/translate/rewrite/expression.hpp>
 #include <gputools/translate/rewrite/layout.hpp>
 #include <gputools/translate/rewrite/operators.hpp>
@@ -14,6 +15,7 @@
 #include <string>
 #include <string_view>
 
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail::rewrite {
 
 inline std::size_t known_alignment(const Expr& e) { return e.alignment != 0 ? e.alignment : natural_alignment(e.type); }
@@ -204,5 +206,6 @@ inline Expr step(Context& c, std::string_view op, const Expr& place, bool is_pos
 }
 
 }  // namespace gputools::detail::rewrite
+GPUTOOLS_END_COLD_CODE
 
 #endif

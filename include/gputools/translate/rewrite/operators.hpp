@@ -3,6 +3,7 @@
 
 // The unary, binary and conditional operators, on scalars, pointers and vectors.
 
+#include <gputools/detail/cold_code.hpp>
 #include <gputools/source/characters.hpp>
 #include <gputools/translate/rewrite/expression.hpp>
 #include <gputools/translate/rewrite/values.hpp>
@@ -13,6 +14,7 @@
 #include <string>
 #include <string_view>
 
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail::rewrite {
 
 /// `comma` for anything but a binary operator.
@@ -298,5 +300,6 @@ inline Expr comma(Context& c, const Expr& left, const Expr& right) {
 }
 
 }  // namespace gputools::detail::rewrite
+GPUTOOLS_END_COLD_CODE
 
 #endif

@@ -3,6 +3,7 @@
 
 // Declarations of types, functions, constant data and variables.
 
+#include <gputools/detail/cold_code.hpp>
 #include <gputools/source/characters.hpp>
 #include <gputools/translate/rewrite/calls.hpp>
 #include <gputools/translate/rewrite/kernels.hpp>
@@ -14,6 +15,7 @@
 #include <string>
 #include <string_view>
 
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail::rewrite {
 
 inline void Parser::program() {
@@ -84,6 +86,11 @@ inline void Parser::declare_type(const Declarator& d) {
   }
 }
 
+inline void take_parameters(Entity& function, const Declarator& d) {
+  function.parameters = {};
+  for (const Variable& parameter : d.parameters) function.parameters.push_back(parameter);
+}
+
 /// Whether `d` declares the same overload as `function`.
 inline bool has_parameters(const Entity& function, const Declarator& d) {
   if (function.parameters.size() != d.parameters.size()) return false;
@@ -117,7 +124,7 @@ inline Entity& Parser::declare_function(const Specifiers& base, const Declarator
     function = &new_entity(c_, word, unqualified(result), *d.name);
     function->is_function = true;
     function->is_overloadable = d.attributes.is_overloadable;
-    function->parameters = d.parameters;
+    take_parameters(*function, d);
     function->launch_argument = c_.code.blank();
     if (first == nullptr) {
       first = function;
@@ -139,7 +146,7 @@ inline Entity& Parser::declare_function(const Specifiers& base, const Declarator
 
 inline void Parser::function_body(Entity& function, const Declarator& d) {
   if (!function.body.empty()) in_.fail(*d.name, {'\'', function.name, "' is defined twice"});
-  function.parameters = d.parameters;
+  take_parameters(function, d);
   function.where = d.name;
   if (function.is_kernel) check_kernel(c_, function);
   function_ = c_.current = &function;
@@ -187,8 +194,9 @@ inline void Parser::check_variable(const Specifiers& base, const Declarator& d) 
   if (fault != nullptr) in_.fail(*d.name, {"the variable '", d.name->text, "' ", fault});
 }
 
-/// Makes a variable that never changes stand for its value, where that is a known number.
+/// Makes a variable that never changes stand for its value, where that is a known number or string.
 inline void remember(Expr& variable, const Expr& initial) {
+  variable.string = initial.string;
   if (!initial.is_known || variable.type.is_volatile) return;
   variable.is_known = true;
   variable.integer = initial.integer;
@@ -259,5 +267,6 @@ inline Code Parser::declare_variable(Declarator& d) {
 }
 
 }  // namespace gputools::detail::rewrite
+GPUTOOLS_END_COLD_CODE
 
 #endif

@@ -3,7 +3,9 @@
 
 // Expressions. A chain of operators is read by a loop, so that only brackets and prefixes use the stack.
 
+#include <gputools/detail/cold_code.hpp>
 #include <gputools/source/characters.hpp>
+#include <gputools/source/list.hpp>
 #include <gputools/translate/rewrite/calls.hpp>
 #include <gputools/translate/rewrite/literals.hpp>
 #include <gputools/translate/rewrite/objects.hpp>
@@ -15,8 +17,8 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
-#include <vector>
 
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail::rewrite {
 
 inline Expr Parser::expression() {
@@ -31,8 +33,8 @@ inline Expr Parser::assignment() {
     return op.ends_with('=') && is_listed(op, "= += -= *= /= %= &= |= ^= <<= >>=");
   };
   Expr e = conditional_chain();
-  std::vector<Expr> places;
-  std::vector<const Token*> operators;
+  List<Expr> places;
+  List<const Token*> operators;
   for (; assigns(); e = conditional_chain()) {
     places.push_back(e);
     operators.push_back(&in_.next());
@@ -46,7 +48,7 @@ inline Expr Parser::assignment() {
 
 inline Expr Parser::conditional_chain() {
   Expr e = binary_chain();
-  std::vector<Expr> pending;
+  List<Expr> pending;
   for (; in_.accept("?"); e = binary_chain()) {
     const Cursor::Nested nested(in_);
     if (in_.is(":")) c_.fail({"?: with no middle operand is not supported"});
@@ -60,8 +62,8 @@ inline Expr Parser::conditional_chain() {
 }
 
 inline Expr Parser::binary_chain() {
-  std::vector<Expr> operands;
-  std::vector<const Token*> operators;
+  List<Expr> operands;
+  List<const Token*> operators;
   for (;;) {
     Expr e = prefixed();
     const Precedence level = precedence_of(in_.peek().text);
@@ -109,7 +111,7 @@ inline Expr Parser::after_type(const Type& type) {
   if (!type.is_vector() || !in_.is("(") || starts_type(in_.peek_second()) || in_.peek_second().text == "{") {
     return cast(c_, prefixed(), type);
   }
-  std::vector<Expr> parts = arguments();
+  List<Expr> parts = arguments();
   if (parts.size() == 1) {
     const Expr& only = parts[0];
     return postfixed(only.type.is_bool() ? convert(c_, only, type, "the vector literal") : cast(c_, only, type));
@@ -118,8 +120,8 @@ inline Expr Parser::after_type(const Type& type) {
   return postfixed(vector_from(c_, type, parts));
 }
 
-inline std::vector<Expr> Parser::arguments() {
-  std::vector<Expr> list;
+inline List<Expr> Parser::arguments() {
+  List<Expr> list;
   in_.expect("(");
   if (in_.accept(")")) return list;
   do {
@@ -177,7 +179,7 @@ inline Expr Parser::identifier(bool is_bracketed) {
   const std::string_view word = in_.next().text;
   const Symbol* symbol = symbols_.find(word);
   if (symbol != nullptr && symbol->kind == Symbol::Kind::object) {
-    if (symbol->entity == nullptr) return symbol->expr;
+    if (symbol->entity == nullptr || (symbol->expr.type.is_sampler() && symbol->expr.is_known)) return symbol->expr;
     Expr e = symbol->expr;
     const Expr data = data_reference(c_, *symbol->entity);
     e.type = data.type;
@@ -193,7 +195,7 @@ inline Expr Parser::identifier(bool is_bracketed) {
   if (!in_.is("("))
     c_.fail({'\'', word, is_function ? "' is a function, which can only be called" : "' is not declared"});
   Entity* const declared = symbol == nullptr ? nullptr : symbol->entity;
-  std::vector<Expr> list = arguments();
+  List<Expr> list = arguments();
   return call(c_, word, declared, list);
 }
 
@@ -214,5 +216,6 @@ inline Expr Parser::constant_integer(const char* what) {
 }
 
 }  // namespace gputools::detail::rewrite
+GPUTOOLS_END_COLD_CODE
 
 #endif

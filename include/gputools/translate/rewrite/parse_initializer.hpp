@@ -3,6 +3,9 @@
 
 // Initialisers and compound literals.
 
+#include <gputools/detail/cold_code.hpp>
+#include <gputools/source/characters.hpp>
+#include <gputools/source/list.hpp>
 #include <gputools/translate/rewrite/initializer.hpp>
 #include <gputools/translate/rewrite/objects.hpp>
 #include <gputools/translate/rewrite/parser.hpp>
@@ -11,15 +14,16 @@
 
 #include <cstddef>
 #include <string>
-#include <vector>
+#include <string_view>
 
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail::rewrite {
 
 /// `{...}` for a scalar or a vector.
 inline Expr Parser::braced_value(const Type& type) {
   const Cursor::Nested nested(in_);
   in_.expect("{");
-  std::vector<Expr> parts;
+  List<Expr> parts;
   while (!in_.is("}")) {
     parts.push_back(in_.is("{") ? braced_value(type.is_vector() ? number_type(type.scalar) : type) : assignment());
     if (!in_.accept(",")) break;
@@ -60,11 +64,12 @@ inline Initial Parser::initializer(Type& type, Expr& known) {
     in_.expect("}");
   }
   if (type.count == 0) type.count = e.type.count;
+  known.string = e.string.substr(0, type.count);
   return {string_initializer(c_, type, e.string), true};
 }
 
 /// Moves `path` to the part that the designators name. Gives how many more elements a `[first ... last]` covers.
-inline std::size_t Parser::designation(InitializerTree& tree, std::vector<InitializerTree::Level>& path) {
+inline std::size_t Parser::designation(InitializerTree& tree, List<InitializerTree::Level>& path) {
   while (path.size() > 1) path.pop_back();
   for (;; path.push_back(tree.enter(path.back()))) {
     std::size_t more = 0;
@@ -94,12 +99,23 @@ inline std::size_t Parser::designation(InitializerTree& tree, std::vector<Initia
   }
 }
 
+/// C compilers only warn of an element that has no place, and never evaluate it.
+inline void Parser::skip_excess(const Type& type) {
+  std::size_t open = 0;
+  do {
+    const std::string_view word = in_.next().text;
+    if (is_listed(word, "( [ {")) ++open;
+    if (open != 0 && is_listed(word, ") ] }")) --open;
+  } while (open != 0 || (!in_.is(",") && !in_.is("}")));
+  in_.warn({"the initialiser has too many elements for ", describe(type)});
+}
+
 inline void Parser::braced_list(InitializerTree& tree, const InitializerTree::Level& whole) {
   using Tree = InitializerTree;
   const Cursor::Nested nested(in_);
   in_.expect("{");
   tree.clear(whole.node);
-  std::vector<Tree::Level> path;
+  List<Tree::Level> path;
   path.push_back(whole);
   const auto is_full = [&] { return path.back().index >= Tree::part_count(path.back().type); };
   while (!in_.is("}")) {
@@ -108,7 +124,11 @@ inline void Parser::braced_list(InitializerTree& tree, const InitializerTree::Le
       path.pop_back();
       Tree::advance(path.back());
     }
-    if (is_full()) in_.fail_here({"the initialiser has too many elements for ", describe(whole.type)});
+    if (is_full()) {
+      skip_excess(whole.type);
+      if (!in_.accept(",")) break;
+      continue;
+    }
     Tree::Level part = tree.enter(path.back());
     if (in_.is("{") && part.type.is_aggregate() && more == 0) {
       braced_list(tree, part);
@@ -165,5 +185,6 @@ inline Expr Parser::compound_literal(Type type) {
 }
 
 }  // namespace gputools::detail::rewrite
+GPUTOOLS_END_COLD_CODE
 
 #endif

@@ -3,6 +3,7 @@
 
 // Statements. Each inner statement gets braces, which give C++ the scopes that C has.
 
+#include <gputools/detail/cold_code.hpp>
 #include <gputools/source/characters.hpp>
 #include <gputools/translate/rewrite/objects.hpp>
 #include <gputools/translate/rewrite/parser.hpp>
@@ -13,6 +14,7 @@
 #include <string>
 #include <string_view>
 
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail::rewrite {
 
 /// Reads up to and including a `}`. In a statement expression, `result` takes the last statement's value.
@@ -126,6 +128,7 @@ inline Code Parser::if_ladder() {
   const std::size_t outside = c_.open_branches;
   Code code;
   for (;;) {
+    if (c_.open_branches >= c_.tallest) c_.tallest = static_cast<std::uint32_t>(c_.open_branches + 1);
     if (++c_.open_branches > chain_limit) in_.exceed({"more than ", chain_limit, " else-if branches are chained"});
     const Code condition = test();
     code = c_.join({code, "if ", condition, substatement()});
@@ -242,10 +245,14 @@ inline Expr Parser::statement_expression() {
   in_.expect("{");
   const Flow outside = flow_;
   flow_ = {.in_expression = true};
+  const std::uint32_t tallest = c_.tallest;
+  c_.tallest = 0;
   Expr result;
   open_scope();
   const Code items = block_items(&result);
   close_scope();
+  result.height = c_.tallest;
+  if (tallest > c_.tallest) c_.tallest = tallest;
   flow_ = outside;
   Expr e =
       computed(c_, result.type, Precedence::postfix, {"[&]() -> ", spell(c_, result.type), " {", items, "}()"}, result);
@@ -255,5 +262,6 @@ inline Expr Parser::statement_expression() {
 }
 
 }  // namespace gputools::detail::rewrite
+GPUTOOLS_END_COLD_CODE
 
 #endif

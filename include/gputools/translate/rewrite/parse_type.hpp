@@ -3,7 +3,9 @@
 
 // Specifiers, attributes, structs, enums and declarators.
 
+#include <gputools/detail/cold_code.hpp>
 #include <gputools/source/characters.hpp>
+#include <gputools/source/list.hpp>
 #include <gputools/translate/rewrite/layout.hpp>
 #include <gputools/translate/rewrite/parser.hpp>
 #include <gputools/translate/rewrite/values.hpp>
@@ -12,8 +14,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
-#include <vector>
 
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail::rewrite {
 
 inline bool Parser::find_type(std::string_view word, Type& type) {
@@ -224,7 +226,7 @@ inline void Parser::members(Record& record) {
 /// As in clang, an enum is unsigned unless an enumerator is negative, while the enumerators are `int` where they fit.
 inline Type Parser::enumerators() {
   in_.expect("{");
-  std::vector<const Token*> large;
+  List<const Token*> large;
   std::uint64_t next = 0;
   bool has_negative = false;
   bool is_long = false;
@@ -285,7 +287,7 @@ inline Parser::Derivation Parser::array_suffix() {
 }
 
 /// Adds steps in the order from the name outwards.
-inline void Parser::derivations(Declarator& result, std::vector<Derivation>& steps) {
+inline void Parser::derivations(Declarator& result, List<Derivation>& steps) {
   const Cursor::Nested nested(in_);
   attributes(result.attributes);
   if (in_.accept("*")) {
@@ -298,7 +300,7 @@ inline void Parser::derivations(Declarator& result, std::vector<Derivation>& ste
     return;
   }
   if (is_name(in_.peek())) {
-    result.name = &in_.next();
+    result.name = &name();
   } else if (in_.is("(") && in_.peek_second().text != ")" && !starts_type(in_.peek_second())) {
     in_.next();
     derivations(result, steps);
@@ -316,8 +318,8 @@ inline void Parser::derivations(Declarator& result, std::vector<Derivation>& ste
   }
 }
 
-inline std::vector<Variable> Parser::parameters() {
-  std::vector<Variable> list;
+inline List<Variable> Parser::parameters() {
+  List<Variable> list;
   if (in_.accept(")")) return list;
   do {
     if (in_.is("...")) in_.fail_here({"OpenCL C has no variadic functions"});
@@ -341,7 +343,7 @@ inline std::vector<Variable> Parser::parameters() {
 
 inline Declarator Parser::declarator(const Specifiers& base) {
   Declarator result{.type = base.type, .attributes = base.attributes};
-  std::vector<Derivation> steps;
+  List<Derivation> steps;
   derivations(result, steps);
   attributes(result.attributes);
   Type& type = result.type;
@@ -368,5 +370,6 @@ inline Type Parser::type_name() {
 }
 
 }  // namespace gputools::detail::rewrite
+GPUTOOLS_END_COLD_CODE
 
 #endif

@@ -3,7 +3,9 @@
 
 // The recursive-descent parser. Its parts are defined in the parse_*.hpp files, one for each area of the grammar.
 
+#include <gputools/detail/cold_code.hpp>
 #include <gputools/source/characters.hpp>
+#include <gputools/source/list.hpp>
 #include <gputools/source/name_index.hpp>
 #include <gputools/translate/rewrite/context.hpp>
 #include <gputools/translate/rewrite/expression.hpp>
@@ -15,8 +17,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
-#include <vector>
 
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail::rewrite {
 
 struct Attributes {
@@ -42,7 +44,7 @@ struct Declarator {
   Type type{};  ///< For a function, its result.
   Attributes attributes{};
   bool is_function = false;
-  std::vector<Variable> parameters{};
+  List<Variable> parameters{};
 };
 
 enum class Keyword : std::uint8_t { type, qualifier, storage, other, none };
@@ -102,6 +104,8 @@ class Parser {
 
   const Token& name() {
     if (!is_name(in_.peek())) in_.expected("a name");
+    if (in_.peek().text.size() > name_limit)
+      in_.exceed(in_.peek(), {"a name is longer than ", name_limit, " characters"});
     return in_.next();
   }
 
@@ -139,9 +143,9 @@ class Parser {
   void members(Record& record);
   Type enumerators();
   Type type_or_operand();
-  void derivations(Declarator& result, std::vector<Derivation>& steps);
+  void derivations(Declarator& result, List<Derivation>& steps);
   Derivation array_suffix();
-  std::vector<Variable> parameters();
+  List<Variable> parameters();
   Declarator declarator(const Specifiers& base);
   Type type_name();
 
@@ -159,13 +163,14 @@ class Parser {
   Expr offset_of();
   Expr strings();
   Expr constant_integer(const char* what);
-  std::vector<Expr> arguments();
+  List<Expr> arguments();
 
   // parse_initializer.hpp
   Expr braced_value(const Type& type);
   Initial initializer(Type& type, Expr& known);
   void braced_list(InitializerTree& tree, const InitializerTree::Level& whole);
-  std::size_t designation(InitializerTree& tree, std::vector<InitializerTree::Level>& path);
+  std::size_t designation(InitializerTree& tree, List<InitializerTree::Level>& path);
+  void skip_excess(const Type& type);
   Expr compound_literal(Type type);
 
   // parse_statement.hpp
@@ -211,5 +216,6 @@ class Parser {
 };
 
 }  // namespace gputools::detail::rewrite
+GPUTOOLS_END_COLD_CODE
 
 #endif

@@ -1,6 +1,8 @@
 #ifndef GPUTOOLS_TRANSLATE_REWRITE_SCOPES_HPP
 #define GPUTOOLS_TRANSLATE_REWRITE_SCOPES_HPP
 
+#include <gputools/detail/cold_code.hpp>
+#include <gputools/source/list.hpp>
 #include <gputools/source/name_index.hpp>
 #include <gputools/translate/rewrite/context.hpp>
 #include <gputools/translate/rewrite/expression.hpp>
@@ -8,8 +10,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
-#include <vector>
 
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail::rewrite {
 
 struct Symbol {
@@ -58,11 +60,12 @@ class Scopes {
   }
 
   NameIndex names_;
-  std::vector<std::size_t> visible_;  // For each name, its entry's index plus one.
-  std::vector<Entry> entries_;
-  std::vector<std::size_t> starts_;
+  List<std::size_t> visible_;  // For each name, its entry's index plus one.
+  List<Entry> entries_;
+  List<std::size_t> starts_;
 };
 
 }  // namespace gputools::detail::rewrite
+GPUTOOLS_END_COLD_CODE
 
 #endif

@@ -3,6 +3,7 @@
 
 // What OpenCL's compiler flags mean on CUDA. Those not named here permit what NVRTC does anyway, or may leave undone.
 
+#include <gputools/detail/cold_code.hpp>
 #include <gputools/detail/message.hpp>
 #include <gputools/options.hpp>
 #include <gputools/source/flags.hpp>
@@ -11,6 +12,7 @@
 #include <string_view>
 #include <vector>
 
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail::rewrite {
 
 struct Settings {
@@ -61,5 +63,6 @@ inline std::vector<std::string> nvrtc_flags(const Settings& settings) {
 }
 
 }  // namespace gputools::detail::rewrite
+GPUTOOLS_END_COLD_CODE
 
 #endif

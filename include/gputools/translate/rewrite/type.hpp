@@ -4,7 +4,9 @@
 // OpenCL C's types: their layout, their equality and their names in messages.
 
 #include <gputools/backend/signature.hpp>
+#include <gputools/detail/cold_code.hpp>
 #include <gputools/detail/message.hpp>
+#include <gputools/source/list.hpp>
 #include <gputools/source/name_index.hpp>
 #include <gputools/translate/prelude/value_type.hpp>
 
@@ -13,8 +15,7 @@
 #include <string>
 #include <string_view>
 
-#include <vector>
-
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail::rewrite {
 
 using backend::Scalar;
@@ -77,10 +78,10 @@ struct Record {
   bool is_complete = false;
   bool has_const_member = false;
   std::string_view unfit_for_kernels;  ///< What it holds that a kernel may not take by value.
-  std::vector<Member> members;
+  List<Member> members;
   NameIndex names;
-  std::vector<std::size_t> owners;  ///< For each name, its member, or the anonymous member that holds it.
-  std::size_t widest = 0;           ///< The member of a union that CUDA sees first, so that `{}` clears all of it.
+  List<std::size_t> owners;  ///< For each name, its member, or the anonymous member that holds it.
+  std::size_t widest = 0;    ///< The member of a union that CUDA sees first, so that `{}` clears all of it.
   std::size_t size = 0;
   std::size_t alignment = 1;
   std::size_t depth = 0;
@@ -253,5 +254,6 @@ inline Type predefined_type(std::string_view name) {
 }
 
 }  // namespace gputools::detail::rewrite
+GPUTOOLS_END_COLD_CODE
 
 #endif

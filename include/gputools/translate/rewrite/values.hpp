@@ -3,6 +3,7 @@
 
 // Reading objects, and converting their values.
 
+#include <gputools/detail/cold_code.hpp>
 #include <gputools/translate/rewrite/expression.hpp>
 #include <gputools/translate/rewrite/literals.hpp>
 #include <gputools/translate/rewrite/vectors.hpp>
@@ -12,6 +13,7 @@
 #include <string>
 #include <string_view>
 
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail::rewrite {
 
 /// Constant data is `const` in CUDA, so that it can be folded; no other spelling is.
@@ -161,6 +163,7 @@ inline Expr convert(Context& c, const Expr& source, const Type& to, std::string_
   }
   if (is_known_integer(e) && (to.is_sampler() || (to.is_event() && e.integer == 0)))
     return integer_constant(c, to, e.integer);
+  if (to.is_sampler() && from.is_integer()) return plain_cast(c, e, to);
   if (!same(from, to) || to.is_void())
     c.fail({what, " cannot convert ", describe(from), " to ", describe(unqualified(to))});
   return e;
@@ -203,5 +206,6 @@ inline Expr component(Context& c, const Expr& source, const Type& vector) {
 }
 
 }  // namespace gputools::detail::rewrite
+GPUTOOLS_END_COLD_CODE
 
 #endif

@@ -3,7 +3,9 @@
 
 // Vector literals and swizzles, and the functions that work lane by lane.
 
+#include <gputools/detail/cold_code.hpp>
 #include <gputools/source/characters.hpp>
+#include <gputools/source/list.hpp>
 #include <gputools/translate/rewrite/expression.hpp>
 #include <gputools/translate/rewrite/literals.hpp>
 
@@ -11,8 +13,8 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
 
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail::rewrite {
 
 inline char lane_digit(std::uint64_t lane) { return "0123456789abcdef"[lane & 15U]; }
@@ -46,7 +48,7 @@ inline Expr widened(Context& c, const Expr& scalar, const Type& vector) {
 }
 
 /// The vector made of `parts`, whose lanes already have its lanes' type.
-inline Expr vector_from(Context& c, const Type& vector, const std::vector<Expr>& parts) {
+inline Expr vector_from(Context& c, const Type& vector, const List<Expr>& parts) {
   Expr result{.type = unqualified(vector), .is_static = true};
   std::size_t lanes = 0;
   for (const Expr& part : parts) {
@@ -143,5 +145,6 @@ inline Expr swizzle(Context& c, const Expr& e, std::string_view name) {
 }
 
 }  // namespace gputools::detail::rewrite
+GPUTOOLS_END_COLD_CODE
 
 #endif
