@@ -84,9 +84,7 @@ void time_translation(const std::filesystem::path& file) {
   std::ostringstream text;
   text << std::ifstream(file).rdbuf();
   const auto translate = [&](const std::string& source) {
-    const backend::Source input{source, file.string(), std::filesystem::absolute(file).parent_path().string()};
-    detail::Includes includes(input);
-    static_cast<void>(detail::translate_to_cuda(input, includes));
+    static_cast<void>(Cuda::translate(source, {.include_dirs = {file.parent_path()}}));
   };
   std::vector<std::string> names;
   for (bool is_valid = false; !is_valid;) {
