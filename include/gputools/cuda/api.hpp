@@ -36,6 +36,7 @@ enum Status : int {
   deinitialized = 4,
   no_device = 100,
   ecc_uncorrectable = 214,
+  contained = 226,
   not_ready = 600,
   illegal_address = 700,
   launch_timeout = 702,
@@ -43,6 +44,9 @@ enum Status : int {
   assertion = 710,
   hardware_stack_error = 714,
   launch_failed = 719,
+  tensor_memory_leak = 721,
+  mps_client_terminated = 810,
+  external_device = 911,
 };
 
 enum Attribute : int {
@@ -211,7 +215,8 @@ inline std::string result_text(Result result) {
 constexpr bool is_fatal(Result result) noexcept {
   return result == deinitialized || result == ecc_uncorrectable || result == illegal_address ||
          result == launch_timeout || result == context_is_destroyed || result == assertion ||
-         (result >= hardware_stack_error && result <= launch_failed);
+         (result >= hardware_stack_error && result <= launch_failed) || result == contained ||
+         result == tensor_memory_leak || result == mps_client_terminated || result == external_device;
 }
 
 [[noreturn, gnu::cold, gnu::noinline]] inline void raise(Result result, const char* doing,

@@ -36,6 +36,11 @@ class SharedLibrary {
 #endif
   }
 
+#ifndef _WIN32
+  /// The program and all that it links or preloads.
+  static SharedLibrary whole_program() { return SharedLibrary(::dlopen(nullptr, RTLD_NOW)); }
+#endif
+
   /// Why it did not open, or the first required function that it lacks. Empty if all is well.
   [[nodiscard]] const std::string& error() const noexcept { return error_; }
 
@@ -53,6 +58,8 @@ class SharedLibrary {
 
  private:
   using Function = void (*)();
+
+  explicit SharedLibrary(void* handle) noexcept : handle_(handle) {}
 
   [[nodiscard]] Function address(const char* name) const noexcept {
     if (handle_ == nullptr) return nullptr;

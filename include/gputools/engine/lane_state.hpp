@@ -30,7 +30,7 @@ class LaneState : public LaneCore, public Timeline {
   static Lane<B>* current(const DeviceCore& device) noexcept {
     LaneState* lane = innermost();
     while (lane != nullptr && lane->device != &device) lane = lane->outer_;
-    return static_cast<Lane<B>*>(lane);
+    return lane != nullptr ? &lane->self() : nullptr;
   }
 
   Frame& begin(const std::shared_ptr<ProgramCore>& program) {

@@ -110,17 +110,25 @@ inline void check(cl_int status, const char* doing) {
 inline constexpr const char* what_to_install =
     "Install your GPU's OpenCL driver, or PoCL to run on the CPU (the package pocl-opencl-icd on Debian and Ubuntu)";
 
-/// Opens the loader. Call it once. Throws `no_device`.
-inline void load_driver() {
-#ifdef _WIN32
-  SharedLibrary library("OpenCL.dll");
-#else
-  SharedLibrary library("libOpenCL.so.1");
-#endif
+/// Returns what is wrong with `library`, if anything.
+inline std::string fill_table(SharedLibrary library) {
 #define GPUTOOLS_REQUIRE(name) library.require(api.name, #name);
   GPUTOOLS_OPENCL_CALLS(GPUTOOLS_REQUIRE)
 #undef GPUTOOLS_REQUIRE
-  if (!library.error().empty()) fail(ErrorCode::no_device, {library.error(), ". ", what_to_install});
+  return library.error();
+}
+
+/// Opens the loader. Call it once. Throws `no_device`.
+inline void load_driver() {
+#ifdef _WIN32
+  const std::string error = fill_table(SharedLibrary("OpenCL.dll"));
+#else
+  // An OpenCL that the program links, or that a tool such as Oclgrind preloads, comes first.
+  if (fill_table(SharedLibrary::whole_program()).empty())
+    return keep_loaded(reinterpret_cast<const void*>(api.clFinish));
+  const std::string error = fill_table(SharedLibrary("libOpenCL.so.1"));
+#endif
+  if (!error.empty()) fail(ErrorCode::no_device, {error, ". ", what_to_install});
 }
 
 }  // namespace gputools::detail::ocl

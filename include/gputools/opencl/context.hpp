@@ -115,7 +115,8 @@ class Context {
     layout.image_depth = shape.extent[2];
     cl_int status = CL_SUCCESS;
     Image image(api.clCreateImage(context_(), CL_MEM_READ_WRITE, &format, &layout, nullptr, &status), false);
-    if (status == CL_IMAGE_FORMAT_NOT_SUPPORTED || status == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR) {
+    if (status == CL_IMAGE_FORMAT_NOT_SUPPORTED || status == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR ||
+        status == CL_INVALID_OPERATION /* PoCL */) {
       fail(ErrorCode::unsupported,
            {"create_image: \"", adapter_.info.name, "\" has no images with ", shape.channels,
             shape.normalized ? " normalized " : " ", backend::name_of(shape.scalar), " channels"});
