@@ -1,0 +1,21 @@
+gputools_test(suite targets.cpp buffers_test.cpp kernels_test.cpp programs_test.cpp runs_test.cpp model_test.cpp)
+gputools_embed(test_suite suite.cl)
+
+# These end or poison their process, so each case runs in one of its own.
+gputools_example(suite_child child.cpp)
+add_dependencies(test_suite suite_child)
+
+# Needs real NVIDIA libraries to link, and a GPU to run.
+find_package(CUDAToolkit QUIET)
+find_package(OpenCL QUIET)
+if(TARGET CUDA::cudart AND TARGET CUDA::cublas AND TARGET OpenCL::OpenCL)
+  gputools_test(interop interop_test.cpp)
+  target_link_libraries(test_interop PRIVATE CUDA::cudart CUDA::cublas OpenCL::OpenCL)
+  target_compile_definitions(test_interop PRIVATE GPUTOOLS_TEST_CUBLAS=1)
+elseif(TARGET OpenCL::OpenCL)
+  gputools_test(interop interop_test.cpp)
+  target_link_libraries(test_interop PRIVATE OpenCL::OpenCL)
+  target_compile_definitions(test_interop PRIVATE GPUTOOLS_TEST_CUBLAS=0)
+else()
+  gputools_skip("the tests that share memory with other libraries" ocl-icd-opencl-dev)
+endif()
