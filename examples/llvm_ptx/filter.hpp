@@ -28,16 +28,16 @@ struct Filtered {
 };
 
 /// A pipe that no child inherits by accident.
-class Pipe {
+class ChildPipe {
  public:
-  Pipe() {
+  ChildPipe() {
     if (pipe2(ends_.data(), O_CLOEXEC) != 0) throw std::system_error(errno, std::generic_category(), "pipe");
   }
-  Pipe(const Pipe&) = delete;
-  Pipe(Pipe&&) = delete;
-  Pipe& operator=(const Pipe&) = delete;
-  Pipe& operator=(Pipe&&) = delete;
-  ~Pipe() {
+  ChildPipe(const ChildPipe&) = delete;
+  ChildPipe(ChildPipe&&) = delete;
+  ChildPipe& operator=(const ChildPipe&) = delete;
+  ChildPipe& operator=(ChildPipe&&) = delete;
+  ~ChildPipe() {
     close_reader();
     close_writer();
   }
@@ -91,9 +91,9 @@ inline Filtered filter(std::vector<std::string> command, std::string_view input)
   for (std::string& word : command) argv.push_back(word.data());
   argv.push_back(nullptr);
 
-  Pipe in;
-  Pipe out;
-  Pipe err;
+  ChildPipe in;
+  ChildPipe out;
+  ChildPipe err;
   posix_spawn_file_actions_t actions{};
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, in.reader(), STDIN_FILENO);
