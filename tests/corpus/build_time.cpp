@@ -97,7 +97,7 @@ void time_translation(const std::filesystem::path& file) {
       names.push_back(name);
     }
   }
-  for (const int count : {1, 10, 100}) {
+  for (const int count : {1, 10, 30}) {
     const std::string source = copies(text.str(), names, count);
     const double time = median_ms(3, [&](int) { translate(source); });
     std::printf("%3d x %s: translated in %.1f ms, %.2f ms a copy\n", count, file.filename().string().c_str(), time,
