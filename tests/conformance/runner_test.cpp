@@ -1,10 +1,9 @@
 #include "piglit_values.hpp"
 #include "results.hpp"
 #include "support/catch.hpp"
+#include "support/shell.hpp"
 
-#include <cstdio>
-#include <cstdlib>
-#include <fstream>
+#include <cstddef>
 #include <sstream>
 #include <string>
 
@@ -54,13 +53,11 @@ TEST_CASE("a comparison counts only the cases that the first run passes") {
 }
 
 TEST_CASE("the runner tells every outcome apart, and goes on after a kernel faults") {
-  const std::string output = GPUTOOLS_BIN_DIR "/conformance-outcomes.tsv";
-  const std::string command =
-      "'" GPUTOOLS_BIN_DIR "/conformance' '" GPUTOOLS_SOURCE_DIR "/tests/conformance/cases' --output '" + output + "'";
-  REQUIRE(std::system(command.c_str()) == 0);
-  std::ifstream in(output);
+  const support::Shell shell;
+  const std::string cases = support::shell_word(GPUTOOLS_SOURCE_DIR "/tests/conformance/cases");
+  REQUIRE(shell.run("conformance " + cases + " --output results").status == 0);
+  std::istringstream in(shell.read("results"));
   const conformance::Results results = conformance::read_results(in);
-  std::remove(output.c_str());
   const auto result = [&](const char* file, std::size_t index) { return results.at({file, index}); };
   REQUIRE(results.size() == 6);
   if (result("outcomes.cl", 0).outcome == "error") FAIL(result("outcomes.cl", 0).detail);

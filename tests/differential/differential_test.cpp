@@ -5,6 +5,7 @@
 #include "common/parallel.hpp"
 #include "generator.hpp"
 #include "support/catch.hpp"
+#include "support/devices.hpp"
 
 #include <cstdlib>
 #include <exception>
@@ -60,13 +61,9 @@ std::string first_wrong_lane(const gputools::Device& device, const Sample& sampl
 
 /// Checks the best device that has this back end. Returns false if none does.
 bool check_backend(const char* backend) {
-  for (gputools::Device device : gputools::Device::all()) {
-    try {
-      device = device.with_backend(backend);
-    } catch (const gputools::Error&) {
-      continue;
-    }
-    INFO(device.name());
+  for (const gputools::Device& device : support::every_device()) {
+    if (device.backend_name() != std::string(backend)) continue;
+    INFO(support::describe(device));
     check_every_seed([&](const Sample& sample) { return first_wrong_lane(device, sample); });
     return true;
   }

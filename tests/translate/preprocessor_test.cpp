@@ -146,6 +146,12 @@ TEST_CASE("warnings are collected, dropped by -w, and fatal under -Werror") {
   CHECK_THAT(preprocessed(text, {.flags = {"-Werror"}}), ContainsSubstring("a.cl:3: error: macro A is redefined"));
 }
 
+TEST_CASE("enabling an extension that CUDA lacks is a warning") {
+  CHECK(stream_of(source_of("#pragma OPENCL EXTENSION cl_khr_fp64 : enable")).warnings.empty());
+  CHECK_THAT(stream_of(source_of("#pragma OPENCL EXTENSION cl_khr_fp16 : enable")).warnings,
+             ContainsSubstring("a.cl:1: warning: the extension cl_khr_fp16 is not supported"));
+}
+
 TEST_CASE("a fault in a directive or a call is named with its line") {
   for (const auto& [text, message] : {std::pair{"#error it's wrong", "#error it's wrong"},
                                       {"#if 1", "this #if has no #endif"},

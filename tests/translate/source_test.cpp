@@ -4,10 +4,9 @@
 #include "common/splitmix64.hpp"
 #include "preprocessed.hpp"
 #include "support/catch.hpp"
+#include "support/shell.hpp"
 
 #include <filesystem>
-#include <fstream>
-#include <random>
 #include <string>
 #include <vector>
 
@@ -20,26 +19,12 @@ namespace fs = std::filesystem;
 
 namespace {
 
-/// A folder whose name holds a space and a quote, removed at the end.
-struct Folder {
-  Folder() { fs::create_directories(path); }
-  Folder(const Folder&) = delete;
-  Folder& operator=(const Folder&) = delete;
-  ~Folder() { fs::remove_all(path); }
-
-  void write(const std::string& name, const std::string& text) const {
-    fs::create_directories((path / name).parent_path());
-    std::ofstream(path / name, std::ios::binary) << text;
-  }
-
-  [[nodiscard]] Source source(const std::string& text, const BuildOptions& options = {}) const {
-    Source result = source_of(text, options);
-    result.folder = path.string();
-    return result;
-  }
-
-  fs::path path = fs::temp_directory_path() / ("gputools it's " + std::to_string(std::random_device()()));
-};
+/// A source whose file is in the shell's folder.
+Source source_in(const support::Shell& shell, const std::string& text, const BuildOptions& options = {}) {
+  Source source = source_of(text, options);
+  source.folder = shell.folder().string();
+  return source;
+}
 
 std::string flattened(const Source& source) {
   detail::Includes includes(source);
@@ -101,29 +86,29 @@ TEST_CASE("a flag that OpenCL C lacks and a malformed macro are refused by name"
 }
 
 TEST_CASE("an include is sought in headers, then beside its file, then in each folder") {
-  const Folder folder;
-  folder.write("a.h", "beside");
-  folder.write("one/a.h", "one");
-  folder.write("one/b.h/file", "");
-  folder.write("two/b.h", "\xEF\xBB\xBF#include \"c.h\"\r\n");
-  folder.write("two/c.h", "nested");
-  BuildOptions options{.include_dirs = {folder.path / "one", folder.path / "two"}};
+  const support::Shell shell;
+  shell.write("a.h", "beside"s);
+  shell.write("one/a.h", "one"s);
+  shell.write("one/b.h/file", ""s);
+  shell.write("two/b.h", "\xEF\xBB\xBF#include \"c.h\"\r\n"s);
+  shell.write("two/c.h", "nested"s);
+  BuildOptions options{.include_dirs = {shell.folder() / "one", shell.folder() / "two"}};
   const std::string text = "#include \"a.h\"\n#include <a.h>\n#define B <b.h>\n#include B";
-  CHECK(preprocessed(folder.source(text, options)) == "beside one nested");
+  CHECK(preprocessed(source_in(shell, text, options)) == "beside one nested");
   options.headers = {
       {"a.h", "#include \"lib/x.h\""}, {"lib/x.h", "#include \"y.h\""}, {"y.h", "outer"}, {"lib/y.h", "inner"}};
-  CHECK(preprocessed(folder.source(text, options)) == "inner inner nested");
+  CHECK(preprocessed(source_in(shell, text, options)) == "inner inner nested");
 }
 
 TEST_CASE("each file read and each place sought in vain is a dependency, once") {
-  const Folder folder;
-  folder.write("lib/a.h", "#include \"a.h\"\r\n");
+  const support::Shell shell;
+  shell.write("lib/a.h", "#include \"a.h\"\r\n"s);
   const Source source =
-      folder.source("#if 0\n#include \"a.h\"\n#include \"a.h\"\n#endif", {.include_dirs = {folder.path / "lib"}});
+      source_in(shell, "#if 0\n#include \"a.h\"\n#include \"a.h\"\n#endif", {.include_dirs = {shell.folder() / "lib"}});
   detail::Includes includes(source);
   CHECK(detail::scan_includes(source, includes));
   REQUIRE(includes.dependencies().size() == 2);
-  CHECK(includes.dependencies()[0].path == folder.path / "a.h");
+  CHECK(includes.dependencies()[0].path == shell.folder() / "a.h");
   CHECK_FALSE(includes.dependencies()[0].found);
   CHECK(includes.dependencies()[1].digest == detail::checksum("#include \"a.h\"\r\n"));
 }
@@ -137,9 +122,9 @@ TEST_CASE("a scan says when it cannot know every include") {
 }
 
 TEST_CASE("#pragma once holds for every path to a file") {
-  const Folder folder;
-  folder.write("lib/a.h", "#pragma once\n#include \"../lib/a.h\"\nx");
-  const Source source = folder.source("#include \"lib/a.h\"\n#include \"./lib/a.h\"");
+  const support::Shell shell;
+  shell.write("lib/a.h", "#pragma once\n#include \"../lib/a.h\"\nx"s);
+  const Source source = source_in(shell, "#include \"lib/a.h\"\n#include \"./lib/a.h\"");
   CHECK(preprocessed(source) == "x");
   CHECK(driver_sees(source) == "x");
 }

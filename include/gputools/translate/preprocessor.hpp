@@ -284,6 +284,10 @@ class Preprocessor final : TokenReader {
       first == "push_macro" ? macros_.push(name) : macros_.pop(name);
       return false;
     }
+    if (first == "OPENCL" && words.size() == 5 && words[1].text == "EXTENSION" && words[4].text == "enable" &&
+        !is_listed(words[2].text, translated_extensions)) {
+      warn(token, {"the extension ", words[2].text, " is not supported on CUDA"});
+    }
     if (first == "unroll") {
       words[0].frozen = true;
       words = expander_.expand_directive(words);

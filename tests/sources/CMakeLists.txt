@@ -1,0 +1,1 @@
+gputools_test(sources sources_test.cpp)
