@@ -4,6 +4,7 @@
 #include <gputools/cuda/find_nvrtc.hpp>
 #include <gputools/cuda/nvrtc.hpp>
 #include <gputools/gputools.hpp>
+#include <gputools/source/flatten.hpp>
 #include <gputools/translate/translate.hpp>
 
 #include <benchmark/benchmark.h>
@@ -84,7 +85,7 @@ void cold_build(benchmark::State& state) try {
   state.SkipWithError(error.what());
 }
 
-/// The functions, constants, types and enumerators that the source's own file declares.
+/// The functions, constants, types and enumerators that a source declares.
 std::set<std::string> declared_names(const gputools::backend::Source& source) {
   detail::Includes includes(source);
   const detail::TokenStream stream = detail::preprocess(source, includes);
@@ -100,18 +101,24 @@ std::set<std::string> declared_names(const gputools::backend::Source& source) {
                                      : in_enum && detail::is_listed(stream.tokens[i - 1].text, "{ ,");
     const bool is_name = stream.tokens[i].kind == detail::TokenKind::identifier &&
                          !detail::is_listed(text, "enum struct union __attribute__");
-    if (declares && is_name && stream.tokens[i].file == 0) names.emplace(text);
+    if (declares && is_name) names.emplace(text);
   }
   return names;
 }
 
-/// The source `count` times over, each copy with names of its own. Its headers are included once.
+/// The source with its includes pasted in, `count` times over, each copy with names of its own.
 gputools::backend::Source repeated(gputools::backend::Source source, int count) {
+  detail::Includes includes(source);
+  std::string body = detail::flatten_for_opencl(source, includes, detail::translated_extensions);
+  std::istringstream words(body);
+  for (std::string word; words >> word;) {
+    if (word != "#define" || !(words >> word)) continue;
+    const std::string name = word.substr(0, word.find('('));
+    if (detail::predefined_macro(name, {}, "").empty()) detail::append(body, {"#undef ", name, '\n'});
+  }
   const std::set<std::string> names = declared_names(source);
-  std::string body;
-  std::istringstream lines(source.text);
-  for (std::string line; std::getline(lines, line);) body += line.starts_with("#include") ? "\n" : line + '\n';
-  for (int copy = 1; copy < count; ++copy) {
+  source.text.clear();
+  for (int copy = 0; copy < count; ++copy) {
     for (const std::string& name : names) {
       detail::append(source.text, {"#undef ", name, "\n#define ", name, ' ', name, "_copy", copy, '\n'});
     }
@@ -127,13 +134,14 @@ std::size_t translate(const gputools::backend::Source& source) {
 
 void ten_times_the_source(benchmark::State& state) try {
   const char* corpus = std::getenv("GPUTOOLS_CORPUS");
-  gputools::backend::Source once{.name = "basic.cl"};
-  once.folder = std::string(corpus != nullptr ? corpus : GPUTOOLS_SOURCE_DIR "/.corpus") +
+  gputools::backend::Source file{.name = "basic.cl"};
+  file.folder = std::string(corpus != nullptr ? corpus : GPUTOOLS_SOURCE_DIR "/.corpus") +
                 "/darktable/usr/share/darktable/kernels";
-  if (detail::read_file(once.folder + "/basic.cl", once.text) != 0) {
+  if (detail::read_file(file.folder + "/basic.cl", file.text) != 0) {
     throw std::runtime_error("there is no corpus; tests/conformance/run fetches it");
   }
-  const gputools::backend::Source tenfold = repeated(once, 10);
+  const gputools::backend::Source tenfold = repeated(file, 10);
+  const gputools::backend::Source once = repeated(file, 1);
   if (translate(tenfold) != 10 * translate(once)) throw std::runtime_error("the copies lost kernels");
   compare(
       state, "once_ms", [&] { translate(once); }, "tenfold_ms", [&] { translate(tenfold); });
