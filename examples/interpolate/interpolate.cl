@@ -17,8 +17,7 @@ float weight(float t) {
 #elif TAPS == 4
   return t < 1.0f ? 2.0f / 3 - t * t * (1.0f - 0.5f * t) : (2.0f - t) * (2.0f - t) * (2.0f - t) * (1.0f / 6);
 #else
-  const float a = TAPS / 2;
-  return t < 1e-4f ? 1.0f : a * sinpi(t) * sinpi(t / a) / (M_PI_F * M_PI_F * t * t);
+  return t < 1e-4f ? 1.0f : TAPS / 2 * sinpi(t) * sinpi(t / (TAPS / 2)) / (M_PI_F * M_PI_F * t * t);
 #endif
 }
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <limits>
+#include <iterator>
 #include <stdexcept>
 #include <string_view>
 
@@ -27,17 +27,18 @@ void append_chunk(Bytes& file, std::string_view type, const Bytes& data) {
 }
 
 Bytes to_grey(std::span<const float> values) {
-  double least = std::numeric_limits<double>::infinity();
-  double greatest = -least;
-  for (const double value : values) {
-    if (!std::isfinite(value)) continue;
-    least = std::min(least, value);
-    greatest = std::max(greatest, value);
-  }
   Bytes grey(values.size());
+  std::vector<double> sorted;
+  std::ranges::copy_if(values, std::back_inserter(sorted), [](float value) { return std::isfinite(value); });
+  if (sorted.empty()) return grey;
+  std::ranges::sort(sorted);
+  // Splines undershoot at sharp edges, and that would turn a black background grey.
+  const double greatest = sorted.back();
+  const double dark = sorted[sorted.size() / 20];
+  const double least = dark < greatest ? dark : sorted.front();
   for (std::size_t i = 0; i < values.size(); ++i) {
     const double level = 255 * (values[i] - least) / (greatest - least);
-    if (std::isfinite(level)) grey[i] = static_cast<std::uint8_t>(std::lround(level));
+    if (std::isfinite(level) && level > 0) grey[i] = static_cast<std::uint8_t>(std::lround(level));
   }
   return grey;
 }

@@ -15,8 +15,8 @@ namespace interpolate {
 /// Throws `std::invalid_argument` for a 1-D array.
 std::vector<float> oblique_slice(const Volume& volume, std::size_t side);
 
-/// A grey PNG file of `values` in rows of `width`. The scale runs from the least value to the greatest, and values that
-/// are not finite are black.
+/// A grey PNG file of `values` in rows of `width`. The greatest value is white. The lowest twentieth are black, as
+/// are values that are not finite.
 std::vector<std::uint8_t> encode_png(std::span<const float> values, std::size_t width);
 
 }  // namespace interpolate

@@ -132,8 +132,7 @@ TEST_CASE("Points are read as people save them") {
       "  1.5   -2\t3e1  \n\n\n+4 5. 6",
       "z\ty\tx\r\n1.5\t-2\t30\r\n\r\n4\t5\t6\r\n",
       "1.5, -2, 30,\r4, 5, 6,\r,,,\r",
-      "\xEF\xBB\xBF\"z\",\"y\",\"x\"\n\"1.5\",\"\xE2\x88\x92"
-      "2\",\"30\"\n4,5,6\n",
+      "\xEF\xBB\xBF\"z\",\"y\",\"x\"\n\"1.5\",\"\u22122\",\"30\"\n4,5,6\n",
       "slice;row;column\n1,5;-2;30\n4;5;6\n",
       "1,5 -2 30,0\n4\t5,0\t6\n",
       "# landmarks\n1.5 -2 30 # first\n4 5 6\n",
