@@ -1,6 +1,7 @@
 #ifndef GPUTOOLS_SOURCE_FLAGS_HPP
 #define GPUTOOLS_SOURCE_FLAGS_HPP
 
+#include <gputools/detail/cold_code.hpp>
 #include <gputools/detail/message.hpp>
 #include <gputools/error.hpp>
 #include <gputools/options.hpp>
@@ -15,6 +16,7 @@
 #include <utility>
 #include <vector>
 
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail {
 
 /// The compiler options of OpenCL 1.2, besides `-D` and `-I`.
@@ -154,5 +156,6 @@ inline std::string define_lines(const BuildOptions& options) {
 }
 
 }  // namespace gputools::detail
+GPUTOOLS_END_COLD_CODE
 
 #endif

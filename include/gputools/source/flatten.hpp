@@ -2,6 +2,7 @@
 #define GPUTOOLS_SOURCE_FLATTEN_HPP
 
 #include <gputools/backend/source.hpp>
+#include <gputools/detail/cold_code.hpp>
 #include <gputools/detail/message.hpp>
 #include <gputools/error.hpp>
 #include <gputools/source/characters.hpp>
@@ -21,6 +22,7 @@
 #include <string_view>
 #include <utility>
 
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail {
 
 /// Pastes a source's includes into it, and leaves its conditionals alone.
@@ -248,5 +250,6 @@ inline std::string flatten_for_opencl(const backend::Source& source, Includes& i
 }
 
 }  // namespace gputools::detail
+GPUTOOLS_END_COLD_CODE
 
 #endif

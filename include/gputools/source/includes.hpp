@@ -2,6 +2,7 @@
 #define GPUTOOLS_SOURCE_INCLUDES_HPP
 
 #include <gputools/backend/source.hpp>
+#include <gputools/detail/cold_code.hpp>
 #include <gputools/detail/hash.hpp>
 #include <gputools/detail/message.hpp>
 #include <gputools/detail/read_file.hpp>
@@ -19,6 +20,7 @@
 #include <system_error>
 #include <vector>
 
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail {
 
 inline constexpr std::size_t max_include_depth = 200;
@@ -170,5 +172,6 @@ class Includes {
 };
 
 }  // namespace gputools::detail
+GPUTOOLS_END_COLD_CODE
 
 #endif

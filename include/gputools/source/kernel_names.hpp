@@ -2,6 +2,7 @@
 #define GPUTOOLS_SOURCE_KERNEL_NAMES_HPP
 
 #include <gputools/backend/source.hpp>
+#include <gputools/detail/cold_code.hpp>
 #include <gputools/detail/message.hpp>
 #include <gputools/error.hpp>
 #include <gputools/source/characters.hpp>
@@ -19,6 +20,7 @@
 #include <string>
 #include <string_view>
 
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail {
 
 /// Whether `name` is a built-in of OpenCL C that is called for its effect.
@@ -190,5 +192,6 @@ inline std::string rename_clashing_kernels(const backend::Source& flat, std::str
 }
 
 }  // namespace gputools::detail
+GPUTOOLS_END_COLD_CODE
 
 #endif

@@ -1,10 +1,13 @@
 #ifndef GPUTOOLS_SOURCE_LIST_HPP
 #define GPUTOOLS_SOURCE_LIST_HPP
 
+#include <gputools/detail/cold_code.hpp>
+
 #include <cstddef>
 #include <cstdlib>
 #include <new>
 
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail {
 
 /// The little of `std::vector` that text processing needs. Every user of the library compiles these, and each
@@ -80,5 +83,6 @@ class List {
 };
 
 }  // namespace gputools::detail
+GPUTOOLS_END_COLD_CODE
 
 #endif

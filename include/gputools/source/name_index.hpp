@@ -1,11 +1,13 @@
 #ifndef GPUTOOLS_SOURCE_NAME_INDEX_HPP
 #define GPUTOOLS_SOURCE_NAME_INDEX_HPP
 
+#include <gputools/detail/cold_code.hpp>
 #include <gputools/source/list.hpp>
 
 #include <cstddef>
 #include <string_view>
 
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail {
 
 /// Numbers borrowed names from 0 up, in order of arrival. It compiles far sooner than a `std::unordered_map`.
@@ -48,5 +50,6 @@ class NameIndex {
 };
 
 }  // namespace gputools::detail
+GPUTOOLS_END_COLD_CODE
 
 #endif

@@ -1,6 +1,7 @@
 #ifndef GPUTOOLS_SOURCE_OUTLINE_HPP
 #define GPUTOOLS_SOURCE_OUTLINE_HPP
 
+#include <gputools/detail/cold_code.hpp>
 #include <gputools/source/characters.hpp>
 #include <gputools/source/diagnostic.hpp>
 #include <gputools/source/includes.hpp>
@@ -13,6 +14,7 @@
 #include <cstdint>
 #include <string_view>
 
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail {
 
 /// A directive that matters when files are pasted together.
@@ -120,5 +122,6 @@ inline Outline outline_of(const SourceFile& file, TextStore& store) {
 }
 
 }  // namespace gputools::detail
+GPUTOOLS_END_COLD_CODE
 
 #endif

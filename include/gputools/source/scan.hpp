@@ -2,6 +2,7 @@
 #define GPUTOOLS_SOURCE_SCAN_HPP
 
 #include <gputools/backend/source.hpp>
+#include <gputools/detail/cold_code.hpp>
 #include <gputools/error.hpp>
 #include <gputools/source/characters.hpp>
 #include <gputools/source/includes.hpp>
@@ -14,6 +15,7 @@
 #include <cstddef>
 #include <string_view>
 
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail {
 
 /// Adds to `found` each file that `file` names. Returns false if it may reach others too.
@@ -62,5 +64,6 @@ inline bool scan_includes(const backend::Source& source, Includes& includes) {
 }
 
 }  // namespace gputools::detail
+GPUTOOLS_END_COLD_CODE
 
 #endif

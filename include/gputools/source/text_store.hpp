@@ -1,12 +1,14 @@
 #ifndef GPUTOOLS_SOURCE_TEXT_STORE_HPP
 #define GPUTOOLS_SOURCE_TEXT_STORE_HPP
 
+#include <gputools/detail/cold_code.hpp>
 #include <gputools/source/list.hpp>
 
 #include <cstddef>
 #include <string>
 #include <string_view>
 
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail {
 
 /// Owns copies of text at addresses that never change, also when the store is moved.
@@ -29,5 +31,6 @@ class TextStore {
 };
 
 }  // namespace gputools::detail
+GPUTOOLS_END_COLD_CODE
 
 #endif

@@ -1,6 +1,7 @@
 #ifndef GPUTOOLS_TRANSLATE_CONDITION_HPP
 #define GPUTOOLS_TRANSLATE_CONDITION_HPP
 
+#include <gputools/detail/cold_code.hpp>
 #include <gputools/detail/message.hpp>
 #include <gputools/source/characters.hpp>
 #include <gputools/source/diagnostic.hpp>
@@ -14,6 +15,7 @@
 #include <string_view>
 #include <vector>
 
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail {
 
 /// Evaluates the expanded expression of an `#if`, in 64 bits.
@@ -216,5 +218,6 @@ class Condition {
 };
 
 }  // namespace gputools::detail
+GPUTOOLS_END_COLD_CODE
 
 #endif

@@ -1,6 +1,7 @@
 #ifndef GPUTOOLS_TRANSLATE_EXPANDER_HPP
 #define GPUTOOLS_TRANSLATE_EXPANDER_HPP
 
+#include <gputools/detail/cold_code.hpp>
 #include <gputools/detail/message.hpp>
 #include <gputools/source/characters.hpp>
 #include <gputools/source/diagnostic.hpp>
@@ -14,6 +15,7 @@
 #include <string>
 #include <string_view>
 
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail {
 
 /// How deep macro calls may nest in arguments, and parentheses and operators in an `#if`.
@@ -303,5 +305,6 @@ class Expander {
 };
 
 }  // namespace gputools::detail
+GPUTOOLS_END_COLD_CODE
 
 #endif

@@ -1,6 +1,7 @@
 #ifndef GPUTOOLS_TRANSLATE_LEXER_HPP
 #define GPUTOOLS_TRANSLATE_LEXER_HPP
 
+#include <gputools/detail/cold_code.hpp>
 #include <gputools/source/characters.hpp>
 #include <gputools/source/diagnostic.hpp>
 #include <gputools/source/includes.hpp>
@@ -13,6 +14,7 @@
 #include <string>
 #include <string_view>
 
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail {
 
 /// The length of the quoted literal that starts `text`, or 0 if the line ends first.
@@ -276,5 +278,6 @@ inline std::string spell_tokens(const List<Token>& tokens, std::size_t first = 0
 }
 
 }  // namespace gputools::detail
+GPUTOOLS_END_COLD_CODE
 
 #endif

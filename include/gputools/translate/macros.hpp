@@ -1,6 +1,7 @@
 #ifndef GPUTOOLS_TRANSLATE_MACROS_HPP
 #define GPUTOOLS_TRANSLATE_MACROS_HPP
 
+#include <gputools/detail/cold_code.hpp>
 #include <gputools/options.hpp>
 #include <gputools/source/characters.hpp>
 #include <gputools/source/list.hpp>
@@ -13,6 +14,7 @@
 #include <cstdint>
 #include <string_view>
 
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail {
 
 inline constexpr std::size_t max_macro_parameters = 256;
@@ -166,5 +168,6 @@ class Macros {
 };
 
 }  // namespace gputools::detail
+GPUTOOLS_END_COLD_CODE
 
 #endif

@@ -1,6 +1,7 @@
 #ifndef GPUTOOLS_TRANSLATE_PREDEFINED_HPP
 #define GPUTOOLS_TRANSLATE_PREDEFINED_HPP
 
+#include <gputools/detail/cold_code.hpp>
 #include <gputools/options.hpp>
 #include <gputools/source/characters.hpp>
 #include <gputools/source/flags.hpp>
@@ -8,6 +9,7 @@
 #include <cstddef>
 #include <string_view>
 
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail {
 
 /// The extensions that work on CUDA, and so have a macro there.
@@ -66,5 +68,6 @@ inline std::string_view predefined_macro(std::string_view name, const BuildOptio
 }
 
 }  // namespace gputools::detail
+GPUTOOLS_END_COLD_CODE
 
 #endif

@@ -2,6 +2,7 @@
 #define GPUTOOLS_TRANSLATE_PREPROCESSOR_HPP
 
 #include <gputools/backend/source.hpp>
+#include <gputools/detail/cold_code.hpp>
 #include <gputools/detail/message.hpp>
 #include <gputools/source/characters.hpp>
 #include <gputools/source/diagnostic.hpp>
@@ -22,6 +23,7 @@
 #include <string_view>
 #include <utility>
 
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail {
 
 inline constexpr std::size_t max_program_tokens = std::size_t{1} << 24;
@@ -335,5 +337,6 @@ inline TokenStream preprocess(const backend::Source& source, Includes& includes)
 }
 
 }  // namespace gputools::detail
+GPUTOOLS_END_COLD_CODE
 
 #endif
