@@ -70,6 +70,7 @@ class List {
 
   [[gnu::noinline]] void grow() {
     const std::size_t capacity = 2 * capacity_ + 8;
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a pointer
     auto* larger = static_cast<T*>(::operator new(capacity * sizeof(T)));
     for (std::size_t i = 0; i < size_; ++i) new (larger + i) T(static_cast<T&&>(items_[i]));
     release();
