@@ -31,7 +31,8 @@ __attribute__((overloadable)) int kind(global uchar* x) { return 4; }
 void names(global int* report, int one, global uchar* scratch) {
   struct new new = {one, 2};
   int threadIdx = 3, warpSize = 4, and = 5, __syncthreads = 6, min = 7;
-  point point = 8;
+  const int größe = 8;
+  point point = größe;
   CHECK(template(new.class, &new.this) == 3 && threadIdx + warpSize + and+__syncthreads + min + point == 33);
   CHECK(later(one) == 2 );
   CHECK(kind((char)1) == 1 && kind(1.0f) == 2 && kind((float4)(1)) == 3 && kind(scratch) == 4);
@@ -95,9 +96,11 @@ void initializers(global int* report, int one) {
 void jumps(global int* report, int one) {
   int total = 0;
   if (one) goto skip;
-  int skipped = 5;
-  total = skipped;
+  int skipped[2] = {5, 6};
+  total = skipped[0];
 skip:
+  skipped[one] = 0;
+  total += skipped[1];
   switch (one + 2) {
     int unused = 1;
     case 1 ... 3: total += 1;

@@ -183,7 +183,7 @@ TEST_CASE("a declaration that OpenCL forbids is refused by name and line") {
       {"kernel void k(bool b) {}", "cannot be bool"},
       {"struct s { global int* p; }; kernel void k(struct s value) {}", "cannot hold a pointer"},
       {"kernel void k(read_write image2d_t i) {}", "read_write"},
-      {"kernel void k(image1d_t i) {}", "'image1d_t' is not supported"},
+      {"kernel void k(image1d_t i) { get_image_width(i); }", "no built-in is supported for read_only image1d_t"},
       {"void f() { local int x; }", "outermost block of a kernel"},
       {"int x = 1;", "must be constant"},
       {"constant int x;", "needs an initialiser"},

@@ -61,6 +61,8 @@ inline List<ValueType> read_arguments(Context& c, List<Expr>& arguments, bool ke
       argument.code = c.join({string_literal(argument.string.substr(0, argument.string.find('\0')))});
       types.push_back({.kind = ValueType::Kind::string});
     } else {
+      if (argument.type.kind == Type::Kind::other_image)
+        c.fail({"no built-in is supported for ", describe(argument.type)});
       argument = value(c, argument);
       types.push_back(value_type_of(argument.type));
     }

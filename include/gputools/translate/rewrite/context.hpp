@@ -106,10 +106,20 @@ struct Context {
 };
 
 /// Every name of the user's gets a prefix, so that none meets a keyword, a macro or a built-in of CUDA.
-inline std::string user_name(std::string_view name) { return concat({"u_", name}); }
+/// NVRTC takes only ASCII, so any other name becomes its bytes in decimal.
+inline std::string user_name(std::string_view name) {
+  bool is_ascii = true;
+  for (const char letter : name) is_ascii &= static_cast<unsigned char>(letter) < 128;
+  if (is_ascii) return concat({"u_", name});
+  std::string bytes = "ux";
+  for (const char letter : name) append(bytes, {'_', unsigned{static_cast<unsigned char>(letter)}});
+  return bytes;
+}
 
 /// A name for what moves out of its scope, or has no name.
-inline std::string unique_name(Context& c, std::string_view name) { return concat({'u', ++c.names, '_', name}); }
+inline std::string unique_name(Context& c, std::string_view name) {
+  return concat({'u', ++c.names, std::string_view(user_name(name)).substr(1)});
+}
 
 inline Type derive(Context& c, Type::Kind kind, const Type& target) {
   if (depth_of(target) >= nesting_limit) c.in.exceed({"the type is nested more than ", nesting_limit, " deep"});

@@ -33,6 +33,10 @@ inline backend::Parameter describe_parameter(const Variable& variable) {
   const Type& type = variable.type;
   backend::Parameter parameter{concat({variable.name}), describe(unqualified(type))};
   const Type& data = type.is_pointer() ? innermost(*type.target) : type;
+  if (type.kind == Type::Kind::other_image) {
+    parameter.size = sizeof(abi::ImageArgument);
+    return parameter;
+  }
   if (type.is_image()) {
     parameter.kind = type.kind == Type::Kind::image2d ? ParameterKind::image2d : ParameterKind::image3d;
     parameter.read_only = type.access == Access::read_only;

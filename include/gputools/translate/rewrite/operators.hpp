@@ -233,7 +233,9 @@ inline Expr unary(Context& c, std::string_view op, const Expr& source) {
     if (op == "+") return e;
     const Type type = op == "!" ? mask_type(e.type) : e.type;
     const std::string formula = op == "!" ? concat({"a.s# == 0 ? -1 : 0"}) : concat({op, wrapping_cast(type), "a.s#"});
-    return called(c, type, lanewise(c, "operator", type, parameters_for(c, e.type), formula), e);
+    Expr result = called(c, type, lanewise(c, "operator", type, parameters_for(c, e.type), formula), e);
+    result.is_static &= c.in_static_initializer;
+    return result;
   }
   if (op == "!" && e.is_known) return truth(c, !is_true(e));
   if (op != "!") e = convert_scalar(c, e, promoted(e.type));

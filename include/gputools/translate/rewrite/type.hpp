@@ -10,6 +10,7 @@
 #include <gputools/source/name_index.hpp>
 #include <gputools/translate/prelude/value_type.hpp>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -22,11 +23,27 @@ using backend::Scalar;
 using Space = ValueType::Space;
 using Access = ValueType::Access;
 
+/// A parameter may be one of these, so that the rest of its program builds. The library cannot make or read them.
+inline constexpr std::array<std::string_view, 4> other_images{"image1d_t", "image1d_array_t", "image1d_buffer_t",
+                                                              "image2d_array_t"};
+
 struct Record;
 
 /// A type, with typedefs resolved. An enum is an integer, and an array carries its elements' qualifiers.
 struct Type {
-  enum class Kind : std::uint8_t { none, boolean, number, pointer, array, record, image2d, image3d, sampler, event };
+  enum class Kind : std::uint8_t {
+    none,
+    boolean,
+    number,
+    pointer,
+    array,
+    record,
+    image2d,
+    image3d,
+    other_image,
+    sampler,
+    event
+  };
 
   Kind kind = Kind::none;
   Scalar scalar = Scalar::none;
@@ -39,7 +56,7 @@ struct Type {
   bool is_pointer_sized = false;  ///< `size_t` and its kin, which a kernel may not take.
   std::uint16_t depth = 0;        ///< How many pointers and arrays lie between it and a plain type.
   std::uint32_t alignment = 0;    ///< A typedef's `aligned` attribute.
-  std::size_t count = 0;          ///< An array's length; 0 while unknown.
+  std::size_t count = 0;          ///< An array's length, or 0 while unknown; an index into `other_images`.
   const Type* target = nullptr;
   Record* record = nullptr;
 
@@ -48,7 +65,7 @@ struct Type {
   [[nodiscard]] bool is_pointer() const { return kind == Kind::pointer; }
   [[nodiscard]] bool is_array() const { return kind == Kind::array; }
   [[nodiscard]] bool is_record() const { return kind == Kind::record; }
-  [[nodiscard]] bool is_image() const { return kind == Kind::image2d || kind == Kind::image3d; }
+  [[nodiscard]] bool is_image() const { return kind >= Kind::image2d && kind <= Kind::other_image; }
   [[nodiscard]] bool is_sampler() const { return kind == Kind::sampler; }
   [[nodiscard]] bool is_event() const { return kind == Kind::event; }
   [[nodiscard]] bool is_numeric() const { return kind == Kind::number || is_bool(); }
@@ -163,7 +180,7 @@ inline std::size_t storage_alignment(const Type& type, std::size_t wanted, bool 
 /// Whether two types are equal but for `const`, `volatile` and their own address space.
 inline bool same(const Type& a, const Type& b) {
   if (a.kind != b.kind || a.scalar != b.scalar || a.lanes != b.lanes || a.record != b.record) return false;
-  if (a.is_image()) return a.access == b.access;
+  if (a.is_image()) return a.access == b.access && a.count == b.count;
   if (a.is_pointer() && a.target->space != b.target->space) return false;
   return a.target == nullptr || (a.count == b.count && same(*a.target, *b.target));
 }
@@ -199,8 +216,10 @@ inline std::string describe(const Type& type) {
     const Record& record = *type.record;
     append(out, {record.is_union ? "union " : "struct ", record.tag.empty() ? "(unnamed)" : record.tag});
   } else if (type.is_image()) {
-    append(out, {type.access == Access::read_only ? "read_only" : "write_only",
-                 type.kind == Type::Kind::image2d ? " image2d_t" : " image3d_t"});
+    append(out, {type.access == Access::read_only ? "read_only " : "write_only ",
+                 type.kind == Type::Kind::other_image ? other_images[type.count]
+                 : type.kind == Type::Kind::image2d   ? "image2d_t"
+                                                      : "image3d_t"});
   } else if (type.kind == Type::Kind::number) {
     out += number_name(ValueType::number(type.scalar, type.lanes));
   } else {
@@ -236,6 +255,9 @@ inline Type predefined_type(std::string_view name) {
     }
     if (name == "image2d_t") return {.kind = Type::Kind::image2d};
     if (name == "image3d_t") return {.kind = Type::Kind::image3d};
+    for (std::size_t i = 0; i < other_images.size(); ++i) {
+      if (name == other_images[i]) return {.kind = Type::Kind::other_image, .count = i};
+    }
     if (name == "sampler_t") return {.kind = Type::Kind::sampler};
     if (name == "event_t") return {.kind = Type::Kind::event};
   }
