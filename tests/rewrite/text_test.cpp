@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cfenv>
 #include <cstddef>
 #include <string>
 #include <utility>
@@ -90,6 +91,16 @@ TEST_CASE("constant data past the constant bank goes to global memory") {
 TEST_CASE("printf takes its format from a constant array too") {
   CHECK_THAT(translated("constant char format[] = \"so far %d\";" + in_kernel("printf(format, x);")).text,
              ContainsSubstring("so far"));
+}
+
+TEST_CASE("constants do not depend on the thread's rounding mode, which is left as it was") {
+  const std::string source = in_kernel("v.x = 1.0f / 3; v.y = 0.0f / 0;");
+  std::fesetround(FE_DOWNWARD);
+  const std::string text = translated(source).text;
+  const int mode = std::fegetround();
+  std::fesetround(FE_TONEAREST);
+  CHECK(mode == FE_DOWNWARD);
+  CHECK_THAT(text, ContainsSubstring("0x1.555556p-2f"));
 }
 
 TEST_CASE("hints reach NVRTC") {

@@ -7,6 +7,7 @@
 #include <gputools/source/includes.hpp>
 #include <gputools/translate/preprocessor.hpp>
 #include <gputools/translate/rewrite/assemble.hpp>
+#include <gputools/translate/rewrite/expression.hpp>
 #include <gputools/translate/rewrite/kernels.hpp>
 #include <gputools/translate/rewrite/parse_declaration.hpp>
 #include <gputools/translate/rewrite/parse_expression.hpp>
@@ -33,6 +34,7 @@ struct Translation {
 inline Translation translate_to_cuda(const backend::Source& source, Includes& includes) {
   rewrite::Settings settings = rewrite::read_settings(source.options);
   const TokenStream stream = preprocess(source, includes);
+  const rewrite::DefaultArithmetic arithmetic;
   rewrite::Context context(stream, settings);
   rewrite::Parser(context).program();
   Translation translation{

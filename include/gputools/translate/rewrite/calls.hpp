@@ -97,10 +97,10 @@ inline Expr call_printf(Context& c, const List<Expr>& all) {
 /// The few of clang's own functions that sources, or OpenCL's macros, rely on.
 inline Expr call_intrinsic(Context& c, std::string_view name, const List<Expr>& arguments) {
   const std::string_view stem = name.substr(name.starts_with("__builtin_") ? 10 : name.size());
-  const bool is_nan = is_listed(stem, "nan nanf") && arguments.size() == 1;
-  if (is_nan || (is_listed(stem, "inf inff huge_val huge_valf") && arguments.empty())) {
+  const bool wants_nan = is_listed(stem, "nan nanf") && arguments.size() == 1;
+  if (wants_nan || (is_listed(stem, "inf inff huge_val huge_valf") && arguments.empty())) {
     const Type type = number_type(is_listed(stem, "nanf inff huge_valf") ? Scalar::f32 : Scalar::f64);
-    return real_constant(c, type, std::bit_cast<double>(std::uint64_t{is_nan ? 0x7FF8U : 0x7FF0U} << 48U));
+    return real_constant(c, type, std::bit_cast<double>(std::uint64_t{wants_nan ? 0x7FF8U : 0x7FF0U} << 48U));
   }
   if (stem == "expect" && arguments.size() == 2 && arguments[1].is_known)
     return convert(c, arguments[0], long_type, name);

@@ -7,6 +7,7 @@
 #include <gputools/translate/rewrite/context.hpp>
 
 #include <bit>
+#include <cfenv>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -87,9 +88,29 @@ inline Expr named(Context& c, const Type& type, std::string_view name, bool is_l
 }
 
 inline bool is_negative(const Expr& e) { return e.type.is_signed() && static_cast<std::int64_t>(e.integer) < 0; }
-inline bool is_true(const Expr& e) { return e.type.is_floating() ? e.real != 0 : e.integer != 0; }
+
+// These test bits, as the library may be compiled with -ffast-math.
+inline std::uint64_t magnitude_bits(const Expr& e) { return std::bit_cast<std::uint64_t>(e.real) << 1U; }
+inline bool is_nan(const Expr& e) { return magnitude_bits(e) > std::uint64_t{0x7FF} << 53U; }
+inline bool is_true(const Expr& e) { return (e.type.is_floating() ? magnitude_bits(e) : e.integer) != 0; }
+
 inline bool is_known_integer(const Expr& e) { return e.is_known && e.type.is_integer(); }
 inline bool is_zero(const Expr& e) { return e.is_known && e.integer == 0 && std::bit_cast<std::uint64_t>(e.real) == 0; }
+
+/// Constants are folded by the host, whose thread may round otherwise, flush denormals or trap.
+class DefaultArithmetic {
+ public:
+  DefaultArithmetic() {
+    std::fegetenv(&saved_);
+    std::fesetenv(FE_DFL_ENV);
+  }
+  DefaultArithmetic(const DefaultArithmetic&) = delete;
+  DefaultArithmetic& operator=(const DefaultArithmetic&) = delete;
+  ~DefaultArithmetic() { std::fesetenv(&saved_); }
+
+ private:
+  std::fenv_t saved_{};
+};
 
 /// `value` wrapped to an integer type, a sampler or a pointer.
 inline Expr integer_constant(Context& c, const Type& type, std::uint64_t value) {

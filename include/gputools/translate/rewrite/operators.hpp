@@ -56,6 +56,7 @@ inline Expr infix(Context& c, const Type& type, std::string_view op, const Expr&
 inline Expr truth(Context& c, bool holds) { return integer_constant(c, int_type, holds ? 1 : 0); }
 
 inline Expr fold_comparison(Context& c, std::string_view op, const Expr& a, const Expr& b) {
+  if (is_nan(a) || is_nan(b)) return truth(c, op == "!=");
   const std::uint64_t bias = a.type.is_signed() ? std::uint64_t{1} << 63U : 0;
   const bool is_real = a.type.is_floating();
   const bool less = is_real ? a.real < b.real : (a.integer ^ bias) < (b.integer ^ bias);

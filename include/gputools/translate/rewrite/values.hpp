@@ -115,9 +115,10 @@ inline Expr convert_scalar(Context& c, Expr e, const Type& to) {
   const unsigned bits = (to.lane_bytes() == 8 ? 64U : 32U) - (to.is_signed() ? 1U : 0U);
   const std::uint64_t most = UINT64_MAX >> (64 - bits);
   const double end = 2 * static_cast<double>(std::uint64_t{1} << (bits - 1));
+  if (is_nan(e)) return integer_constant(c, to, 0);
   if (e.real >= end) return integer_constant(c, to, most);
   if (e.real >= 0) return integer_constant(c, to, static_cast<std::uint64_t>(e.real));
-  if (!to.is_signed() || !(e.real < 0)) return integer_constant(c, to, 0);
+  if (!to.is_signed()) return integer_constant(c, to, 0);
   return integer_constant(c, to, e.real <= -end ? ~most : 0 - static_cast<std::uint64_t>(-e.real));
 }
 
