@@ -43,7 +43,7 @@ inline Adapter describe(int ordinal) {
   info.compute_capability = adapter.capability;
   // Only the newer call tells the MIG slices of one card apart.
   const auto get_uuid = api.device_uuid != nullptr ? api.device_uuid : api.device_uuid_of_card;
-  if (Uuid uuid; get_uuid != nullptr && get_uuid(&uuid.bytes, adapter.device) == success) info.uuid = uuid;
+  if (get_uuid != nullptr) check(get_uuid(&info.uuid.emplace().bytes, adapter.device), doing);
   info.pci_id = {static_cast<std::uint32_t>(attribute(pci_domain_id)), static_cast<std::uint8_t>(attribute(pci_bus_id)),
                  static_cast<std::uint8_t>(attribute(pci_device_id))};
   info.limits = {attribute(max_threads_per_block),
@@ -62,7 +62,7 @@ inline Adapter describe(int ordinal) {
 
 /// In the driver's order, which puts the fastest first.
 inline std::vector<Adapter> list_adapters(std::string& problems) {
-  load_driver();
+  [[maybe_unused]] static const bool loaded = (load_driver(), true);  // Tried again if it throws.
   int count = 0;
   check(api.device_count(&count), "counting the devices");
   std::vector<Adapter> adapters;

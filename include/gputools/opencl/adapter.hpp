@@ -77,7 +77,10 @@ inline void identify(Adapter& adapter) {
   constexpr cl_uint nv_domain = 0x400A;
   constexpr cl_uint amd_topology = 0x4037;
   const auto ask = [&adapter](cl_uint name, auto& value) {
-    return api.clGetDeviceInfo(adapter.device(), name, sizeof value, &value, nullptr) == CL_SUCCESS;
+    const cl_int status = api.clGetDeviceInfo(adapter.device(), name, sizeof value, &value, nullptr);
+    // Only a name that the driver does not know is passed over: the device would keep a wrong identity for good.
+    if (status != CL_INVALID_VALUE) check(status, "asking for a device's identity");
+    return status == CL_SUCCESS;
   };
   const auto address = [](cl_uint domain, cl_uint bus, cl_uint device, cl_uint function) {
     return PciId{domain, static_cast<std::uint8_t>(bus), static_cast<std::uint8_t>(device),
@@ -138,7 +141,7 @@ inline Adapter describe(const clhpp::Platform& platform, const clhpp::Device& de
 
 /// GPUs with memory of their own, then other GPUs, then the rest. A broken platform or device hides no other.
 inline std::vector<Adapter> list_adapters(std::string& problems) {
-  load_driver();
+  [[maybe_unused]] static const bool loaded = (load_driver(), true);  // Tried again if it throws.
   const auto rank = [](const Adapter& one) { return one.info.is_gpu ? int{one.info.shares_host_memory} : 2; };
   const auto note = [&problems](Pieces problem) { append(problems, {problems.empty() ? "" : "; ", concat(problem)}); };
   std::vector<clhpp::Platform> platforms;
