@@ -16,10 +16,12 @@
 #include <string_view>
 #include <system_error>
 #include <thread>
+#include <utility>
 
 #ifndef _WIN32
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #endif
@@ -34,7 +36,9 @@ inline void make_private_folder(const std::filesystem::path& path) {
   std::filesystem::create_directories(path, ignored);
 }
 inline std::FILE* open_trusted(const std::string& path) { return std::fopen(path.c_str(), "rb"); }
-inline std::FILE* create_private(const std::string& path) { return std::fopen(path.c_str(), "wb"); }
+inline std::FILE* create_private(const std::string& path, std::size_t /*size*/) {
+  return std::fopen(path.c_str(), "wb");
+}
 
 class FileLock : Immovable {
  public:
@@ -68,7 +72,9 @@ inline std::FILE* open_trusted(const std::string& path) {
   return nullptr;
 }
 
-inline std::FILE* create_private(const std::string& path) {
+/// Refuses a `size` past the process's limit for files, since writing it would raise SIGXFSZ.
+inline std::FILE* create_private(const std::string& path, std::size_t size) {
+  if (rlimit limit{}; ::getrlimit(RLIMIT_FSIZE, &limit) == 0 && size > limit.rlim_cur) return nullptr;
   return stream_or_close(::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600), "wb");
 }
 
@@ -79,11 +85,11 @@ class FileLock : Immovable {
   ~FileLock() {
     if (descriptor_ < 0) return;
     ::unlink(path_.c_str());
-    ::flock(descriptor_, LOCK_UN);  // Closing is not enough if a child of fork() holds a copy.
-    ::close(descriptor_);
+    let_go();
   }
 
-  /// Goes on without the lock if it cannot be had, or not within `patience`.
+  /// Goes on without the lock if it cannot be had, or not within `patience`. It also does once a holder has finished,
+  /// or all who waited would take turns to load what it stored, or to compile what it could not store.
   void acquire(const std::string& path, std::chrono::seconds patience) {
     path_ = path;
     descriptor_ = ::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, 0600);
@@ -95,9 +101,16 @@ class FileLock : Immovable {
         std::this_thread::sleep_for(std::chrono::milliseconds(5));
       }
     }
+    struct stat status {};
+    if (descriptor_ >= 0 && ::fstat(descriptor_, &status) == 0 && status.st_nlink == 0) let_go();
   }
 
  private:
+  void let_go() noexcept {
+    ::flock(descriptor_, LOCK_UN);  // Closing is not enough if a child of fork() holds a copy.
+    ::close(std::exchange(descriptor_, -1));
+  }
+
   std::string path_;
   int descriptor_ = -1;
 };
@@ -106,7 +119,7 @@ class FileLock : Immovable {
 
 /// Writes `bytes` under the name `temporary`, and renames that to `path`. Returns whether it worked.
 inline bool replace_file(const std::string& path, const std::string& temporary, std::string_view bytes) {
-  std::FILE* file = create_private(temporary);
+  std::FILE* file = create_private(temporary, bytes.size());
   if (file == nullptr) return false;
   bool written = std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();
   written = std::fclose(file) == 0 && written;
