@@ -130,7 +130,7 @@ class BlockOf final : public Block {
   Resource resource_;
 };
 
-inline Block& block_of(BlockCore* core) noexcept { return *static_cast<Block*>(core); }
+inline Block& block_of(BlockCore* core) noexcept { return static_cast<Block&>(*core); }
 
 template <class Resource>
 const Resource& resource_of(BlockCore* core) noexcept {
