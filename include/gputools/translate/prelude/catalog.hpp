@@ -28,6 +28,7 @@
 //   $s $d $r           S, D and the rounding mode in the names of CUDA's conversions
 //   $t $c $p           S's name, S's register class and the rounding mode in PTX
 
+#include <gputools/detail/cold_code.hpp>
 #include <gputools/translate/prelude/builtins/conversion.hpp>
 #include <gputools/translate/prelude/builtins/geometry.hpp>
 #include <gputools/translate/prelude/builtins/image.hpp>
@@ -43,6 +44,7 @@
 #include <string_view>
 #include <vector>
 
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail::builtins {
 
 using backend::Scalar;
@@ -223,5 +225,6 @@ inline Name read_name(std::string_view text) {
 }
 
 }  // namespace gputools::detail::builtins
+GPUTOOLS_END_COLD_CODE
 
 #endif

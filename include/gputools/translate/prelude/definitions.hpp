@@ -1,6 +1,7 @@
 #ifndef GPUTOOLS_TRANSLATE_PRELUDE_DEFINITIONS_HPP
 #define GPUTOOLS_TRANSLATE_PRELUDE_DEFINITIONS_HPP
 
+#include <gputools/detail/cold_code.hpp>
 #include <gputools/detail/message.hpp>
 #include <gputools/translate/prelude/catalog.hpp>
 #include <gputools/translate/prelude/overload.hpp>
@@ -11,6 +12,7 @@
 #include <string>
 #include <string_view>
 
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail::builtins {
 
 inline constexpr std::string_view function_start = "static __device__ __forceinline__ ";
@@ -234,5 +236,6 @@ class Definitions {
 };
 
 }  // namespace gputools::detail::builtins
+GPUTOOLS_END_COLD_CODE
 
 #endif

@@ -3,6 +3,7 @@
 
 // The types of an entry's overloads, and the choice among them.
 
+#include <gputools/detail/cold_code.hpp>
 #include <gputools/translate/prelude/catalog.hpp>
 #include <gputools/translate/prelude/value_type.hpp>
 
@@ -12,6 +13,7 @@
 #include <string_view>
 #include <vector>
 
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail::builtins {
 
 using Kind = ValueType::Kind;
@@ -185,5 +187,6 @@ inline Choice choose(const Name& name, std::span<const ValueType> arguments) {
 }
 
 }  // namespace gputools::detail::builtins
+GPUTOOLS_END_COLD_CODE
 
 #endif

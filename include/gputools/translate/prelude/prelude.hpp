@@ -1,6 +1,7 @@
 #ifndef GPUTOOLS_TRANSLATE_PRELUDE_PRELUDE_HPP
 #define GPUTOOLS_TRANSLATE_PRELUDE_PRELUDE_HPP
 
+#include <gputools/detail/cold_code.hpp>
 #include <gputools/detail/message.hpp>
 #include <gputools/translate/prelude/catalog.hpp>
 #include <gputools/translate/prelude/definitions.hpp>
@@ -14,6 +15,7 @@
 #include <string_view>
 #include <vector>
 
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail {
 
 /// How to call a built-in function, or why that cannot be done.
@@ -117,5 +119,6 @@ class Prelude {
 };
 
 }  // namespace gputools::detail
+GPUTOOLS_END_COLD_CODE
 
 #endif

@@ -1,6 +1,7 @@
 #ifndef GPUTOOLS_TRANSLATE_PRELUDE_PRINTF_HPP
 #define GPUTOOLS_TRANSLATE_PRELUDE_PRINTF_HPP
 
+#include <gputools/detail/cold_code.hpp>
 #include <gputools/detail/message.hpp>
 #include <gputools/translate/prelude/catalog.hpp>
 #include <gputools/translate/prelude/definitions.hpp>
@@ -12,6 +13,7 @@
 #include <string>
 #include <string_view>
 
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail::builtins {
 
 /// One conversion of a format, such as `%-8.2v4hlf`.
@@ -139,5 +141,6 @@ class PrintfBody {
 };
 
 }  // namespace gputools::detail::builtins
+GPUTOOLS_END_COLD_CODE
 
 #endif

@@ -2,11 +2,13 @@
 #define GPUTOOLS_TRANSLATE_PRELUDE_VALUE_TYPE_HPP
 
 #include <gputools/backend/signature.hpp>
+#include <gputools/detail/cold_code.hpp>
 #include <gputools/detail/message.hpp>
 
 #include <cstdint>
 #include <string>
 
+GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail {
 
 /// As much of an OpenCL C type as the built-in functions can tell apart. `size_t` is `ulong`, `bool` and enums are
@@ -75,5 +77,6 @@ inline std::string describe(ValueType type) {
 }
 
 }  // namespace gputools::detail
+GPUTOOLS_END_COLD_CODE
 
 #endif
