@@ -92,8 +92,6 @@ void file_to_file(benchmark::State& state, const Workload& work, const gputools:
   const std::string input = work.file_of(count);
   const std::string output = (work.folder / "out.t42").string();
   const Decoder decoder(device, work.tables);
-  // PoCL finishes compiling a kernel at its first launch.
-  benchmark::DoNotOptimize(decoder.decode(work.lines, Schedule::plain));
   for ([[maybe_unused]] auto iteration : state) {
     LineFile lines(input);
     examples::OutputFile file(output);

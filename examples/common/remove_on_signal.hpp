@@ -16,9 +16,7 @@ class RemoveOnSignal {
   explicit RemoveOnSignal(std::string path) : path_(std::move(path)) {
     doomed() = path_.c_str();
     for (const int number : {SIGINT, SIGTERM}) {
-      // A signal that was ignored or handled stays so.
-      const auto previous = std::signal(number, remove_and_end);
-      if (previous != SIG_DFL) std::signal(number, previous);
+      if (std::signal(number, remove_and_end) == SIG_IGN) std::signal(number, SIG_IGN);
     }
   }
   RemoveOnSignal(const RemoveOnSignal&) = delete;

@@ -33,7 +33,7 @@ void decode(const cluster::World& world, const examples::Arguments& arguments) {
   std::optional<teletext::Decoder> decoder;
   world.together([&] {
     if (arguments.text("--lines") == "-") throw examples::UsageError("--lines -: the ranks cannot share a pipe");
-    job.emplace(arguments);
+    job.emplace(arguments, 5'000);
     if (!job->lines->size()) throw examples::UsageError("--lines: the ranks cannot share a pipe");
     if (world.is_root()) output.emplace(job->output);
   });

@@ -121,7 +121,9 @@ kernel void search_many(uint line_count, global const uchar* lines, global const
 
   int winners[LANES];
   store_lanes(best_tile + (best & (TILE - 1)), 0, winners);
-  for (uint lane = 0; lane < used_lanes; ++lane) packets[list[mine + lane]] = outputs[table.first_output + winners[lane]];
+  for (uint lane = 0; lane < used_lanes; ++lane) {
+    packets[list[mine + lane]] = outputs[table.first_output + winners[lane]];
+  }
 }
 
 // A few lines would leave a GPU idle that way. So `search_few` spreads each search over SLICES groups, and

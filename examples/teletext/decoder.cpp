@@ -81,6 +81,8 @@ Decoder::Decoder(const gputools::Device& device, const Tables& tables, const Tun
     rows_ = gpu.create_buffer_from_slice(rows);
     outputs_ = gpu.create_buffer_from_slice(outputs);
   });
+  // PoCL finishes compiling a kernel at its first launch, which takes seconds that are no part of decoding.
+  static_cast<void>(decode(Bytes(line_samples), Schedule::plain));
 }
 
 Bytes Decoder::decode(std::span<const std::uint8_t> lines, Schedule schedule) const {

@@ -28,12 +28,12 @@ void check_output(const std::string& output, const examples::Arguments& argument
   }
 }
 
-std::unique_ptr<Recording> open_lines(const examples::Arguments& arguments) {
+std::unique_ptr<Recording> open_lines(const examples::Arguments& arguments, std::uint64_t default_lines) {
   const auto count = arguments.number("--generate", 1, 1'000'000'000'000);
   const auto path = arguments.text("--lines");
   if (path && count) throw examples::UsageError("give either --lines or --generate, not both");
   if (path) return std::make_unique<LineFile>(*path);
-  return std::make_unique<RepeatedLines>(record(generate_packets(100), 8), count.value_or(5000));
+  return std::make_unique<RepeatedLines>(record(generate_packets(100), 8), count.value_or(default_lines));
 }
 
 }  // namespace
@@ -41,18 +41,18 @@ std::unique_ptr<Recording> open_lines(const examples::Arguments& arguments) {
 std::vector<examples::Option> Job::options() {
   return {{"--tables", "DIR", "the folder with hamming.dat, parity.dat and full.dat (default: generated tables)"},
           {"--lines", "FILE", "lines of 368 one-byte samples; - is standard input (default: generated lines)"},
-          {"--generate", "COUNT", "how many lines to generate (default: 5000)"},
+          {"--generate", "COUNT", "how many lines to generate, if there is no --lines"},
           {"--schedule", "plain|row", "decode every line as text, or as its row requires (default: row)"},
           {"--output", "FILE", "gets 42 bytes a line (.t42); - is standard output (default: show the first page)"}};
 }
 
-Job::Job(const examples::Arguments& arguments)
+Job::Job(const examples::Arguments& arguments, std::uint64_t default_lines)
     : schedule(arguments.choice("--schedule", {"plain", "row"}) == 0 ? Schedule::plain : Schedule::row),
       output(arguments.text("--output")) {
   if (output) check_output(*output, arguments);
   const auto folder = arguments.text("--tables");
   tables = folder ? load_tables(*folder) : generate_tables();
-  lines = open_lines(arguments);
+  lines = open_lines(arguments, default_lines);
 }
 
 }  // namespace teletext

@@ -1,6 +1,7 @@
 #ifndef GPUTOOLS_EXAMPLES_TELETEXT_JOB_HPP
 #define GPUTOOLS_EXAMPLES_TELETEXT_JOB_HPP
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -17,8 +18,9 @@ struct Job {
   /// The options that describe a job.
   static std::vector<examples::Option> options();
 
-  /// Throws if an input is bad, or if the output would replace one.
-  explicit Job(const examples::Arguments& arguments);
+  /// Generates `default_lines` lines if the command line names none. Throws if an input is bad, or if the output would
+  /// replace one.
+  Job(const examples::Arguments& arguments, std::uint64_t default_lines);
 
   Schedule schedule;
   std::optional<std::string> output;

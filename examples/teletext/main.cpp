@@ -12,9 +12,10 @@
 namespace {
 
 void decode(const examples::Arguments& arguments) {
-  const teletext::Job job(arguments);
+  const auto device = gputools::Device::best();
+  const teletext::Job job(arguments, device.is_gpu() ? 1'000'000 : 5'000);
   teletext::Output output(job.output);
-  const teletext::Decoder decoder(gputools::Device::best(), job.tables);
+  const teletext::Decoder decoder(device, job.tables);
 
   output.start(job.lines->size());
   teletext::PacketStream stream(decoder, job.schedule, *job.lines, decoder.tuning().batch_lines);

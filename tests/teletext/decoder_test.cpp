@@ -12,6 +12,7 @@
 #include "common/sha256.hpp"
 #include "reference.hpp"
 #include "support/catch.hpp"
+#include "support/devices.hpp"
 #include "teletext/page.hpp"
 #include "teletext/stream.hpp"
 
@@ -25,17 +26,7 @@ namespace {
 // Calls `check` with each pair of kernels, for many lines and for few, on each back end of each device.
 template <typename Check>
 void with_every_decoder(const Tables& tables, const Check& check) {
-  std::vector<gputools::Device> devices = gputools::Device::all();
-  if (devices.empty()) SKIP_TEST("no device");
-  for (const gputools::Device& device : gputools::Device::all()) {
-    if (device.backend_name() != "cuda") continue;
-    try {
-      devices.push_back(device.with_backend("opencl"));
-    } catch (const gputools::Error& error) {
-      support::note_missing_gpu(error.what());
-    }
-  }
-  for (const gputools::Device& device : devices) {
+  for (const gputools::Device& device : support::every_device()) {
     for (const std::size_t few_lines : {std::size_t{0}, std::size_t{10000}}) {
       // A CPU never takes that path by itself, and would need seconds for it with a table of full size.
       if (few_lines > 0 && !device.is_gpu() && tables.hamming.size() > 1000) continue;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdlib>
 #include <filesystem>
 #include <gputools/gputools.hpp>
 #include <string>
@@ -228,6 +229,8 @@ TEST_CASE_METHOD(Folder, "Ranks share out fewer lines than there are ranks, or m
 
 TEST_CASE_METHOD(Folder, "A failure on any rank stops them all, with one message") {
   if (!has_mpi) SKIP_TEST(without_mpi);
+  // Otherwise mpiexec sleeps for two seconds after each failure.
+  setenv("OMPI_MCA_odls_base_sigkill_timeout", "0", 1);
   CHECK(occurrences(fails(four_ranks + "--lines - --output out.t42", "cannot share a pipe").err, "mpi: ") == 1);
   if (std::filesystem::exists("/dev/full")) fails(four_ranks + "--lines lines.u8 --output /dev/full", "No space left");
 
