@@ -152,6 +152,24 @@ TEST_CASE("an included file that is edited, shadowed or removed is a miss, and o
   });
 }
 
+TEST_CASE("untranslated CUDA misses after a header is edited, and is not cached if a macro names the header") {
+  const Cache cache("cuda");
+  cache.write("a.h", std::string("#include \"b.h\"\n"));
+  cache.write("b.h", defining(1));
+  cache.process([&] {
+    const auto from_cache = [&](const char* text) {
+      const BuildOptions options{.language = Language::cuda_cpp, .include_dirs = {cache.folder()}};
+      return Program::from_source(Device::best(), text, options).from_cache();
+    };
+    const char* plain = "#include <a.h>\n";
+    REQUIRE((!from_cache(plain) && from_cache(plain)));
+    cache.write("b.h", defining(2));
+    REQUIRE((!from_cache(plain) && from_cache(plain)));
+    const char* computed = "#define NAME <a.h>\n#include NAME\n";
+    REQUIRE_FALSE((from_cache(computed) || from_cache(computed)));
+  });
+}
+
 TEST_CASE("an entry cut short or with a bit flipped anywhere is rebuilt") {
   const Cache cache(GENERATE("cuda", "opencl"));
   cache.write("answer.h", defining(0));
