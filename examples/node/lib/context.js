@@ -9,6 +9,9 @@ const {native} = require('./native.js');
 // The most that is copied in one turn of the event loop: about half a millisecond's worth.
 const chunkSize = 4 << 20;
 
+// The library transfers data inside a run of some program, and any will do.
+const carrierSource = 'kernel void nothing(int unused) {}';
+
 /** Runs jobs one at a time, in the order in which they were added. */
 class Queue {
   /** @type {Promise<unknown>} */
@@ -55,8 +58,7 @@ class Context {
     this.device = device;
     this.sorter = lazily(() => native.buildSort(device));
     this.hasher = lazily(async () => (await native.compile(device, native.sha256Source, [], [])).handle);
-    // The library transfers data inside a run of some program, and any will do.
-    this.carrier = lazily(async () => (await native.compile(device, 'kernel void nothing() {}', [], [])).handle);
+    this.carrier = lazily(async () => (await native.compile(device, carrierSource, [], [])).handle);
     this.chunks = lazily(async () => [await this.#createChunk(), await this.#createChunk()]);
   }
 
