@@ -121,6 +121,14 @@ TEST_CASE("a real cubin, fatbin or other ELF file passes whole, and reaches no d
   });
 }
 
+TEST_CASE("bytes that end within a magic number reach no driver") {
+  const Cache cache("opencl");
+  cache.process([] {
+    for (const char* start : {"\177E", "\x50\xED", "poclb", "GPUT"}) require_invalid(Device::best(), start);
+    REQUIRE(calls_to("clCreateProgram") == 0);
+  });
+}
+
 TEST_CASE("a binary of format version 1 opens, with its signatures") {
   with_fakes([] {
     const Program program = Program::from_binary(Device::best(), fixture());

@@ -18,11 +18,15 @@ inline std::string_view without_trailing_nuls(std::string_view code) noexcept {
 
 inline BinaryFormat format_of(std::string_view code) noexcept {
   constexpr char nvidia_machine = '\xBE';
-  if (code.starts_with("\177ELF")) {
+  // Bytes that end within a magic number count too, so that they never reach a driver.
+  const auto has_magic = [code](std::string_view magic) {
+    return !code.empty() && magic.starts_with(code.substr(0, magic.size()));
+  };
+  if (has_magic("\177ELF")) {
     return code.size() > 19 && code[18] == nvidia_machine && code[19] == 0 ? BinaryFormat::cubin : BinaryFormat::elf;
   }
-  if (code.starts_with("\x50\xED\x55\xBA")) return BinaryFormat::fatbin;
-  if (code.starts_with("poclbin")) return BinaryFormat::pocl;
+  if (has_magic("\x50\xED\x55\xBA")) return BinaryFormat::fatbin;
+  if (has_magic("poclbin")) return BinaryFormat::pocl;
   const std::string_view text = without_trailing_nuls(code);
   if (text.find('\0') != std::string_view::npos || text.find(".version") == std::string_view::npos) {
     return BinaryFormat::unknown;
@@ -75,16 +79,15 @@ inline void check_fatbin_lengths(std::string_view code) {
   }
 }
 
-/// Walks the layout of PoCL 3 to 5, whose binaries say version 9.
+/// Walks the layouts of PoCL 3 to 7, whose binaries say version 9 to 11.
 inline void check_pocl_lengths(std::string_view code) {
   ByteReader in(code, "PoCL binary");
-  if (in.seek(16).number(4) != 9) return;
+  const std::uint64_t layout = in.seek(16).number(4);
+  if (layout < 9 || layout > 11) return;
   const std::uint64_t kernels = in.number(4);
   const std::uint64_t root_files = in.seek(32).number(4);
-  in.take(41);
-  for (std::uint64_t i = 0; i < root_files; ++i) {
-    in.take(in.number());
-  }
+  in.take(layout == 9 ? 41 : 49);  // A hash, and later the size of the program's variables.
+  for (std::uint64_t i = 0; i < root_files; ++i) in.take(in.number());
   for (std::uint64_t i = 0; i < kernels; ++i) in.take(in.number() - 8);
 }
 
