@@ -26,6 +26,7 @@ struct Job {
   std::vector<fft::Element> expected = input;
   std::vector<fft::Element> x = input;
   double gputools_seconds = 0;
+  bool all_right = true;
 };
 
 Job& job() {
@@ -38,7 +39,10 @@ template <typename Transform>
 double measure(benchmark::State& state, const Transform& transform) {
   job().x = job().input;
   transform(job().x);
-  if (job().x != job().expected) state.SkipWithError("wrong result");
+  if (job().x != job().expected) {
+    job().all_right = false;
+    state.SkipWithError("wrong result");
+  }
   const auto start = std::chrono::steady_clock::now();
   for ([[maybe_unused]] auto iteration : state) transform(job().x);
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
@@ -89,4 +93,5 @@ int main(int argc, char** argv) {
   add("fft/threads", with_threads);
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();
+  return job().all_right ? 0 : 1;
 }

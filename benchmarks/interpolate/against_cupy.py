@@ -68,10 +68,11 @@ def time_job(samples: cupy.ndarray, points: cupy.ndarray, order: int, mode: str,
 def time_gputools(program: Path, seconds: float) -> dict[str, float]:
     """Each row of the Google Benchmark program, in microseconds."""
     command = [str(program), "--benchmark_format=json", f"--benchmark_min_time={seconds}"]
-    rows = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)["benchmarks"]
+    result = subprocess.run(command, check=False, capture_output=True, text=True)
+    if result.returncode != 0:
+        sys.exit(f"{program} failed:\n{result.stderr}")
+    rows = json.loads(result.stdout)["benchmarks"]
     for row in rows:
-        if row.get("error_occurred"):
-            sys.exit(f"{row['name']}: {row['error_message']}")
         print(f"{row['name']:42}{row['real_time']:12.1f} us   error {row['error']:.1e}   {row['label']}", flush=True)
     return {row["name"].removesuffix("/real_time"): row["real_time"] for row in rows}
 

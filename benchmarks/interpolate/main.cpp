@@ -3,6 +3,8 @@
 #include <benchmark/benchmark.h>
 
 #include <gputools/gputools.hpp>
+#include <stdexcept>
+#include <string>
 #include <vector>
 
 #include "../../tests/interpolate/reference.hpp"
@@ -47,7 +49,7 @@ enum class Prefilter { before, timed };
 void check(benchmark::State& state, const Job& job, const Floats& values, double tolerance) {
   const double error = largest_difference(values, job.expected);
   state.counters["error"] = error;
-  if (error > tolerance) state.SkipWithError("wrong values");
+  if (error > tolerance) throw std::runtime_error("values are off by " + std::to_string(error));
 }
 
 // Each iteration is a whole call, with its launches and its wait.
