@@ -34,6 +34,7 @@ enum Status : int {
   invalid_value = 1,
   out_of_memory = 2,
   deinitialized = 4,
+  stub_library = 34,
   no_device = 100,
   ecc_uncorrectable = 214,
   contained = 226,
@@ -248,9 +249,13 @@ inline void load_driver() {
   if (!library.error().empty()) {
     fail(ErrorCode::no_device, {library.error(), ". For an NVIDIA GPU, install NVIDIA's driver"});
   }
-  if (const Result result = api.init(0); result != success) {
-    fail(ErrorCode::no_device, {"NVIDIA's driver does not start: ", result_text(result)});
+  const Result result = api.init(0);
+  if (result == stub_library) {
+    fail(ErrorCode::no_device, {library_holding(reinterpret_cast<const void*>(api.init)),
+                                " is the CUDA toolkit's stub. Take its folder off the loader's path, and install "
+                                "NVIDIA's driver"});
   }
+  if (result != success) fail(ErrorCode::no_device, {"NVIDIA's driver does not start: ", result_text(result)});
 }
 
 }  // namespace gputools::detail::cu

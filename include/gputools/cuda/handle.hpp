@@ -13,7 +13,12 @@ namespace gputools::detail::cu {
 class Bound : Immovable {
  public:
   explicit Bound(CUctx_st* context) { check(enter(context), "binding the context"); }
-  Bound(CUctx_st* context, std::nothrow_t /*unused*/) noexcept { static_cast<void>(enter(context)); }
+
+  /// For a call that must be made come what may, so a failure gets a second try.
+  Bound(CUctx_st* context, std::nothrow_t /*unused*/) noexcept {
+    if (enter(context) != success) static_cast<void>(enter(context));
+  }
+
   ~Bound() {
     CUctx_st* popped = nullptr;
     if (pushed_) api.context_pop(&popped);

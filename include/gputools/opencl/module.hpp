@@ -27,7 +27,8 @@ class Function {
     check(status, doing);
     check(kernel.getWorkGroupInfo(adapter.device, CL_KERNEL_WORK_GROUP_SIZE, &safe_group_size), doing);
     check(kernel.getWorkGroupInfo(adapter.device, CL_KERNEL_LOCAL_MEM_SIZE, &local_bytes), doing);
-    limits_ = {adapter.understates_limits ? adapter.info.limits.max_group_size : safe_group_size,
+    const bool understated = adapter.understates_limits && safe_group_size == 256;
+    limits_ = {understated ? adapter.info.limits.max_group_size : safe_group_size,
                static_cast<std::size_t>(local_bytes)};
   }
 
