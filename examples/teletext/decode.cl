@@ -60,6 +60,7 @@ __attribute__((always_inline)) void scan(int width, local const float* stage, in
   for (int tile = 0; tile < STAGE; tile += TILE) {
     const int row_floats = 4 * ROW_QUADS(width);
     local const float* rows = stage + tile * row_floats;
+    // The eight sums advance together, so that a CPU never waits for a multiply-add.
     Floats scores[TILE];
 #pragma unroll
     for (int i = 0; i < TILE; ++i) scores[i] = rows[i * row_floats];

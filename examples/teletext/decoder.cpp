@@ -56,11 +56,13 @@ Tuning Tuning::of(const gputools::Device& device) {
             .few_lines = 0,
             .batch_lines = 512 * units};
   }
+  // Eight lanes need nearly all of the 255 registers that NVIDIA gives a work item. Others may give fewer.
+  const std::size_t lanes = device.vendor() == gputools::Vendor::nvidia ? 8 : 4;
   return {.group_size = std::min<std::size_t>(128, most_items),
-          .lanes = 4,
+          .lanes = lanes,
           .stage = 256,
           .slices = 16,
-          .few_lines = units,
+          .few_lines = 6 * units,
           .batch_lines = 256 * units};
 }
 
