@@ -50,7 +50,7 @@ class Judge {
     try {
       const std::string mismatch = run_case(program_, test);
       if (mismatch.empty() != test.expect_failure) return {"pass"};
-      return {"wrong", {}, test.expect_failure ? "it passes, but should not" : mismatch};
+      return {"wrong", {}, test.expect_failure ? "it passes, but should not" : mismatch + sign_of_race(test)};
     } catch (const std::exception& error) {
       const auto* known = dynamic_cast<const gputools::Error*>(&error);
       spoilt_ = known != nullptr && known->code() != gputools::ErrorCode::invalid_argument;
@@ -68,6 +68,13 @@ class Judge {
     if (at == std::string::npos) return log;
     const std::size_t start = log.find_last_of("/\n", at) + 1;
     return log.substr(start, log.find('\n', at) - start);
+  }
+
+  /// Some of piglit's kernels let a whole group write one local variable, and leave the group's size open.
+  [[nodiscard]] std::string sign_of_race(piglit::Case test) const {
+    if (test.local_size[0] != 0) return {};
+    test.local_size = {1, 1, 1};
+    return run_case(program_, test).empty() ? "; it passes in groups of one" : "";
   }
 
   void build_text(const std::string& text, const gputools::BuildOptions& options) {

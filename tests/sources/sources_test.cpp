@@ -68,6 +68,14 @@ TEST_CASE("a kernel named like a built-in is found under its own name, and can c
   }
 }
 
+TEST_CASE("an extension that OpenCL 1.2 requires has its macro") {
+  for (const gputools::Device& device : support::every_device()) {
+    INFO(support::describe(device));
+    const auto* text = "kernel void has(global int* out) { *out = cl_khr_global_int32_base_atomics; }";
+    CHECK(result_of(Program::from_source(device, text), "has") == 1);
+  }
+}
+
 TEST_CASE("a fault is reported at its own file and line on every back end") {
   const gputools::BuildOptions options{.defines = {{"N", 1}},
                                        .headers = {{"good.h", "\n\n\n"},

@@ -1,3 +1,4 @@
+#include <gputools/source/driver_log.hpp>
 #include <gputools/source/flatten.hpp>
 #include <gputools/source/scan.hpp>
 
@@ -28,7 +29,7 @@ Source source_in(const support::Shell& shell, const std::string& text, const Bui
 
 std::string flattened(const Source& source) {
   detail::Includes includes(source);
-  return detail::flatten_for_opencl(source, includes, "cl_vendor_thing");
+  return detail::flatten_for_opencl(source, includes, "cl_vendor_thing cl_khr_thing ");
 }
 
 /// What a driver with these macros of its own makes of the flattened text.
@@ -135,6 +136,19 @@ TEST_CASE("a flattened source leaves conditionals to the driver, and keeps its l
                 {.defines = {{"N", "\"a b\""}}, .headers = {{"v.h", "\n__FILE__ __LINE__ \\"}}});
   CHECK(driver_sees(source, {{"VENDOR"}}) == "\"v.h\" 2 \"a b\" \"a.cl\" 6");
   CHECK_THAT(driver_sees(source), ContainsSubstring("a.cl:4: error: #error \"cannot find the included file none.h"));
+}
+
+TEST_CASE("a device's Khronos extensions have their macros, though its driver leaves them out") {
+  CHECK(driver_sees(source_of("cl_khr_thing cl_khr_other __LINE__")) == "1 cl_khr_other 1");
+}
+
+TEST_CASE("the log of a driver that ignores #line gets the user's files and lines") {
+  const std::string text = flattened(source_of("#include \"h.h\"\n\nouter", {.headers = {{"h.h", "\ninner"}}}));
+  const auto place = [&](const char* word) {
+    return detail::concat({"<kernel>:", detail::last_line_of(text.substr(0, text.find(word)))});
+  };
+  CHECK(detail::restore_places(place("inner") + ":1: one\n" + place("outer") + ":1: two <kernel>:", text) ==
+        "h.h:2:1: one\na.cl:3:1: two <kernel>:");
 }
 
 TEST_CASE("flattening follows computed includes and files that include themselves") {
