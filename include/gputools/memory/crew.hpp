@@ -5,15 +5,14 @@
 #include <gputools/detail/on_exit.hpp>
 #include <gputools/detail/process.hpp>
 #include <gputools/detail/shared_library.hpp>
+#include <gputools/memory/backoff.hpp>
 #include <gputools/memory/cpu_count.hpp>
 
 #include <algorithm>
 #include <atomic>
-#include <chrono>
 #include <condition_variable>
 #include <exception>
 #include <mutex>
-#include <system_error>
 #include <thread>
 #include <vector>
 
@@ -37,68 +36,54 @@ class Crew : Immovable {
   /// How many threads can share a job, the caller among them.
   [[nodiscard]] unsigned size() const noexcept { return size_; }
 
-  /// Calls `work()` on this thread, and on up to `threads - 1` others that are free before this one is done. So `work`
-  /// must take its pieces from a shared counter. Returns when all have finished, and throws the first exception.
-  template <class F>
-  void share(unsigned threads, F& work) {
-    Job job{[](void* erased) { (*static_cast<F*>(erased))(); }, &work, std::min(threads, size_) - 1};
-    run(job);
+  /// Calls `lead()` on this thread, and `help()` on up to `helpers` others that are free before that returns. So the
+  /// two must take their work from a shared counter. Returns once all have.
+  template <class Lead, class Help>
+  void share(unsigned helpers, Lead&& lead, Help& help) {
+    static_assert(noexcept(help()));
+    Job job{[](void* erased) noexcept { (*static_cast<Help*>(erased))(); }, &help, std::min(helpers, size_ - 1)};
+    if (job.places == 0) return lead();
+    offer(job);
+    const OnExit end([&] { withdraw(job); });
+    lead();
   }
 
  private:
   struct Job {
-    void (*call)(void*);
+    void (*call)(void*) noexcept;
     void* work;
     unsigned places;
     std::atomic<unsigned> helpers{0};
-    std::exception_ptr error{};
   };
-
-  /// Waking a thread costs as much as copying 512 KiB, and the transfers of one job come in quick succession.
-  static constexpr std::chrono::microseconds linger{300};
 
   Crew() = default;
 
-  static void pause() noexcept {
-#if defined(__GNUC__) && defined(__x86_64__)
-    __builtin_ia32_pause();
-#else
-    std::this_thread::yield();
-#endif
-  }
-
-  void run(Job& job) {
-    if (job.places == 0) return job.call(job.work);
-    offer(job);
-    perform(job);
-    {
-      const std::lock_guard lock(mutex_);
-      std::erase(open_, &job);
-      places_.fetch_sub(job.places, std::memory_order_relaxed);
-    }
-    for (unsigned spins = 0; job.helpers.load(std::memory_order_acquire) != 0; ++spins) {
-      spins < 4096 ? pause() : std::this_thread::yield();
-    }
-    if (job.error) std::rethrow_exception(job.error);
-  }
-
   void offer(Job& job) {
-    std::unique_lock lock(mutex_);
+    std::unique_lock lock = lock_eagerly();
     open_.push_back(&job);
     const unsigned places = places_.fetch_add(job.places, std::memory_order_relaxed) + job.places;
     while (started_ < std::min(places + busy_, size_ - 1) && start_thread()) ++started_;
-    const bool too_few_awake = sleeping_ > 0 && started_ - sleeping_ - busy_ < places;
+    const unsigned lacking = std::min(places - std::min(places, started_ - sleeping_ - busy_), sleeping_);
     lock.unlock();
-    if (too_few_awake) wake_.notify_all();
+    if (lacking > 2) return wake_.notify_all();
+    for (unsigned i = 0; i < lacking; ++i) wake_.notify_one();
   }
 
-  void perform(Job& job) noexcept {
-    try {
-      job.call(job.work);
-    } catch (...) {
-      const std::lock_guard lock(mutex_);
-      if (!job.error) job.error = std::current_exception();
+  void withdraw(Job& job) noexcept {
+    {
+      const std::unique_lock lock = lock_eagerly();
+      std::erase(open_, &job);
+      places_.fetch_sub(job.places, std::memory_order_relaxed);
     }
+    for (Backoff backoff; job.helpers.load(std::memory_order_acquire) != 0;) backoff.wait();
+  }
+
+  /// The lock is held for nanoseconds, and sleeping on it would cost tens of microseconds.
+  std::unique_lock<std::mutex> lock_eagerly() noexcept {
+    for (Backoff backoff; backoff.spin();) {
+      if (mutex_.try_lock()) return {mutex_, std::adopt_lock};
+    }
+    return std::unique_lock(mutex_);
   }
 
   bool start_thread() noexcept {
@@ -133,8 +118,8 @@ class Crew : Immovable {
       job.helpers.fetch_add(1, std::memory_order_relaxed);
       ++busy_;
       lock.unlock();
-      perform(job);
-      lock.lock();
+      job.call(job.work);
+      lock = lock_eagerly();
       --busy_;
       job.helpers.fetch_sub(1, std::memory_order_release);
     }
@@ -143,13 +128,11 @@ class Crew : Immovable {
   /// Spins for a moment without the lock. Returns with it, and whether there is a job.
   bool look_for_work(std::unique_lock<std::mutex>& lock) {
     lock.unlock();
-    const auto until = std::chrono::steady_clock::now() + linger;
-    while (std::chrono::steady_clock::now() < until) {
+    for (Backoff backoff; backoff.spin();) {
       if (places_.load(std::memory_order_relaxed) != 0 && lock.try_lock()) {
         if (!open_.empty()) return true;
         lock.unlock();
       }
-      pause();
     }
     lock.lock();
     return !open_.empty();

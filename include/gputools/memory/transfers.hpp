@@ -60,7 +60,8 @@ class Transfers<B> {
   template <class Byte>
   void move(const typename B::Memory& memory, std::size_t offset, std::span<Byte> host) {
     const bool small = host.size() <= largest_ring_transfer;
-    if (shared_.staged && small && has_ring()) {
+    // A driver's own upload waits, which costs more than a small copy even where the device shares the host's memory.
+    if (small && (shared_.staged || std::is_const_v<Byte>)&&has_ring()) {
       through_ring(memory, offset, host);
     } else if (shared_.staged && !small && !shared_.host_blocks.holds(host)) {
       shared_.stager.transfer(queue_, memory, offset, host);
