@@ -46,6 +46,7 @@ kernel void reverse(local uchar* tags, local uint* scratch, uint n, global uint*
 kernel void sample(read_only image2d_t in, sampler_t sampler, write_only image2d_t out) {
   write_imagef(out, (int2)(0, 0), read_imagef(in, sampler, (float2)(1.25f, 0.5f)));
 }
+kernel void none(void) {}
 kernel void min(global int* out) { *out = 1; }
 kernel void dot(global int* out) { *out = 2; }
 kernel void exp(global int* out) { *out = 3; }
@@ -222,10 +223,12 @@ TEST_CASE("images and samplers are arguments") {
 
 TEST_CASE("a kernel named like a built-in is found under its own name") {
   ON_EVERY_DEVICE;
-  CHECK(typed_program(device).kernel_names() ==
-        std::vector<std::string>{"dot", "exp", "fixed", "min", "numbers", "reverse", "sample", "values", "where"});
+  CHECK(typed_program(device).kernel_names() == std::vector<std::string>{"dot", "exp", "fixed", "min", "none",
+                                                                         "numbers", "reverse", "sample", "values",
+                                                                         "where"});
   typed_program(device).run([](Scope& gpu) {
     const auto out = gpu.create_buffer<int>(1);
+    gpu.create_kernel("none", exactly(1)).run();
     gpu.create_kernel("dot", exactly(1)).run(out);
     CHECK(gpu.read_buffer(out)[0] == 2);
   });

@@ -138,7 +138,8 @@ inline Compiled compile(const Nvrtc& nvrtc, const backend::Source& source, std::
 
 /// What `Program::binary()` would return on a GPU of architecture `target`.
 inline std::vector<std::byte> compile_offline(const backend::Source& source, std::string_view target) {
-  const Nvrtc& nvrtc = Nvrtc::get(find_nvrtc());
+  const NvrtcFile file = find_nvrtc();
+  const Nvrtc& nvrtc = Nvrtc::get(file);
   check_target(nvrtc, target);
   const Compiled compiled = compile(nvrtc, source, target);
   return to_bytes(pack("cuda", compiled.info, compiled.code));

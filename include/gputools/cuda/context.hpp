@@ -48,7 +48,8 @@ class Context {
   }
 
   [[nodiscard]] Module build(const backend::Source& source) const {
-    const Nvrtc& nvrtc = Nvrtc::get(nvrtc_for(adapter_));
+    const NvrtcFile file = nvrtc_for(adapter_);
+    const Nvrtc& nvrtc = Nvrtc::get(file);
     const Compiled compiled = compile(nvrtc, source, target_for(nvrtc, architecture_of(adapter_)));
     return load({compiled.code, true, &compiled.info});
   }

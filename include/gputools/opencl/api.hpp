@@ -6,6 +6,7 @@
 #include <gputools/detail/message.hpp>
 #include <gputools/detail/shared_library.hpp>
 
+#include <cstdlib>
 #include <string>
 #include <string_view>
 
@@ -118,17 +119,28 @@ inline std::string fill_table(SharedLibrary library) {
   return library.error();
 }
 
-/// Opens the loader. Call it once. Throws `no_device`.
-inline void load_driver() {
+inline std::string open_loader() {
 #ifdef _WIN32
-  const std::string error = fill_table(SharedLibrary("OpenCL.dll"));
+  return fill_table(SharedLibrary("OpenCL.dll"));
 #else
   // An OpenCL that the program links, or that a tool such as Oclgrind preloads, comes first.
-  if (fill_table(SharedLibrary::whole_program()).empty())
-    return keep_loaded(reinterpret_cast<const void*>(api.clFinish));
-  const std::string error = fill_table(SharedLibrary("libOpenCL.so.1"));
+  if (!fill_table(SharedLibrary::whole_program()).empty()) return fill_table(SharedLibrary("libOpenCL.so.1"));
+  keep_loaded(reinterpret_cast<const void*>(api.clFinish));
+  return {};
 #endif
+}
+
+/// Opens and starts the loader. Throws `no_device`.
+inline void load_driver() {
+  // Khronos's loader cuts this variable at its first colon, in place, so that child processes would miss drivers.
+  char* const drivers = std::getenv("OCL_ICD_FILENAMES");
+  const std::string whole = drivers != nullptr ? drivers : "";
+  const std::string error = open_loader();
   if (!error.empty()) fail(ErrorCode::no_device, {error, ". ", what_to_install});
+  if (drivers == nullptr) return;
+  cl_uint platforms = 0;
+  static_cast<void>(api.clGetPlatformIDs(0, nullptr, &platforms));
+  if (whole != drivers) whole.copy(drivers, whole.size());
 }
 
 }  // namespace gputools::detail::ocl

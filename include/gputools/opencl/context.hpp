@@ -55,21 +55,26 @@ class Context {
     if (options.language == Language::cuda_cpp) {
       fail(ErrorCode::unsupported, {"CUDA C++ needs the CUDA back end, but \"", adapter_.info.name, "\" is on OpenCL"});
     }
-    std::string flags = "-cl-kernel-arg-info";
-    for (const std::string& flag : options.flags) append(flags, {' ', flag});
-    if (options.language == Language::opencl_c && flags.find("-cl-std=") == std::string::npos)
-      flags += " -cl-std=CL1.2";
+    std::string flags;
+    for (const std::string& flag : options.flags) append(flags, {flag, ' '});
+    if (options.language == Language::opencl_c && flags.find("-cl-std=") == std::string::npos) {
+      flags += "-cl-std=CL1.2 ";
+    }
     Includes includes(source);
     const std::string text = flatten_for_opencl(source, includes, adapter_.extensions);
-    Built built = compile(adapter_, context_, text, flags);
+    Built built = compile(adapter_, context_, text, flags + argument_info);
+    // NVIDIA's driver writes bad PTX for the argument information of a kernel with no parameters.
+    const bool undescribed =
+        built.status != CL_SUCCESS && built.log.find("Parsing error near '}'") != std::string::npos;
+    if (undescribed) built = compile(adapter_, context_, text, flags);
     if (built.status != CL_SUCCESS) {
       throw BuildError(concat({"cannot build ", source.name, " for ", adapter_.info.name}),
                        built.log.empty() ? status_text(built.status) : built.log);
     }
-    std::vector<Unresolved> unresolved;
-    backend::ModuleInfo info{adapter_.info.name, read_kernels(adapter_, built.program, unresolved), built.log,
+    backend::ModuleInfo info{adapter_.info.name, read_kernels(adapter_, built.program), built.log,
                              includes.dependencies()};
-    resolve_types(adapter_, context_, text, flags, unresolved, info.kernels);
+    if (undescribed) describe_apart(text, flags, built.program, info.kernels);
+    resolve_types(adapter_, context_, text, flags, info.kernels);
     return {adapter_, std::move(built.program), std::move(info), {}};
   }
 
@@ -84,8 +89,8 @@ class Context {
                        built.log, ErrorCode::invalid_binary);
     }
     if (binary.info != nullptr) return {adapter_, std::move(built.program), *binary.info, std::move(code)};
-    std::vector<Unresolved> unresolved;
-    backend::ModuleInfo info{adapter_.info.name, read_kernels(adapter_, built.program, unresolved)};
+    backend::ModuleInfo info{adapter_.info.name, read_kernels(adapter_, built.program)};
+    // NVIDIA's driver says nothing of a binary's parameters, and crashes on a number in a pointer's place.
     if (format_of(code) == BinaryFormat::opencl_ptx) take_parameters(info.kernels, ptx_kernels(code, true));
     return {adapter_, std::move(built.program), std::move(info), std::move(code)};
   }
@@ -139,6 +144,21 @@ class Context {
   }
 
  private:
+  static constexpr const char* argument_info = "-cl-kernel-arg-info";
+
+  /// Takes the parameters from a build in which every kernel has some, or failing that from the PTX.
+  void describe_apart(const std::string& text, const std::string& flags, const clhpp::Program& program,
+                      std::vector<backend::KernelSignature>& kernels) const {
+    std::string padding;
+    for (const backend::KernelSignature& kernel : kernels) {
+      if (kernel.parameters.empty())
+        append(padding, {"#define ", kernel.symbol, "(...) ", kernel.symbol, "(int gputools_unused)\n"});
+    }
+    Built padded = compile(adapter_, context_, padding + text, flags + argument_info);
+    if (padded.status != CL_SUCCESS) return take_parameters(kernels, ptx_kernels(code_of(adapter_, program), true));
+    take_parameters(kernels, read_kernels(adapter_, padded.program));
+  }
+
   [[nodiscard]] Built load_code(const std::string& code) const {
     cl_device_id device = adapter_.device();
     const auto* bytes = reinterpret_cast<const unsigned char*>(code.data());
@@ -148,11 +168,10 @@ class Context {
     return status == CL_SUCCESS ? build_program(adapter_, std::move(program), {}) : Built{{}, status};
   }
 
-  /// NVIDIA's driver says nothing of a binary's parameters, and crashes on a number in a pointer's place.
   static void take_parameters(std::vector<backend::KernelSignature>& kernels,
-                              const std::vector<backend::KernelSignature>& from_ptx) {
+                              const std::vector<backend::KernelSignature>& described) {
     for (backend::KernelSignature& kernel : kernels) {
-      for (const backend::KernelSignature& other : from_ptx) {
+      for (const backend::KernelSignature& other : described) {
         if (other.symbol == kernel.symbol && other.parameters.size() == kernel.parameters.size()) {
           kernel.parameters = other.parameters;
         }

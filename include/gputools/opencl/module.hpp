@@ -43,6 +43,24 @@ class Function {
   backend::KernelLimits limits_;
 };
 
+/// A program's binary; empty if the driver gives none. Some give one for each of the platform's devices.
+inline std::string code_of(const Adapter& adapter, const clhpp::Program& program) {
+  const auto devices = query<std::vector<cl_device_id>>(program, CL_PROGRAM_DEVICES);
+  const auto sizes = query<std::vector<std::size_t>>(program, CL_PROGRAM_BINARY_SIZES);
+  std::vector<std::string> binaries(sizes.size());
+  std::vector<char*> places(sizes.size());
+  std::size_t own = sizes.size();
+  for (std::size_t i = 0; i < sizes.size(); ++i) {
+    binaries[i].resize(sizes[i]);
+    places[i] = binaries[i].data();
+    if (i < devices.size() && devices[i] == adapter.device() && sizes[i] != 0) own = i;
+  }
+  if (own == sizes.size()) return {};
+  check(api.clGetProgramInfo(program(), CL_PROGRAM_BINARIES, places.size() * sizeof(char*), places.data(), nullptr),
+        "fetching a program's binary");
+  return std::move(binaries[own]);
+}
+
 class Module {
  public:
   /// `code` is empty for a program built from source.
@@ -51,24 +69,7 @@ class Module {
 
   [[nodiscard]] const backend::ModuleInfo& info() const noexcept { return info_; }
 
-  /// Empty if the driver gives none. Some give one for each of the platform's devices.
-  [[nodiscard]] std::string code() const {
-    if (!code_.empty()) return code_;
-    const auto devices = query<std::vector<cl_device_id>>(program_, CL_PROGRAM_DEVICES);
-    const auto sizes = query<std::vector<std::size_t>>(program_, CL_PROGRAM_BINARY_SIZES);
-    std::vector<std::string> binaries(sizes.size());
-    std::vector<char*> places(sizes.size());
-    std::size_t own = sizes.size();
-    for (std::size_t i = 0; i < sizes.size(); ++i) {
-      binaries[i].resize(sizes[i]);
-      places[i] = binaries[i].data();
-      if (i < devices.size() && devices[i] == adapter_->device() && sizes[i] != 0) own = i;
-    }
-    if (own == sizes.size()) return {};
-    check(api.clGetProgramInfo(program_(), CL_PROGRAM_BINARIES, places.size() * sizeof(char*), places.data(), nullptr),
-          "fetching a program's binary");
-    return std::move(binaries[own]);
-  }
+  [[nodiscard]] std::string code() const { return code_.empty() ? code_of(*adapter_, program_) : code_; }
 
   [[nodiscard]] Function function(const backend::KernelSignature& kernel) const {
     return {*adapter_, program_, kernel};

@@ -37,15 +37,8 @@ void for_each_number_type(F visit) {
   }
 }
 
-/// A parameter whose type only the compiler knows.
-struct Unresolved {
-  std::size_t kernel;
-  std::size_t parameter;
-  std::string type;
-};
-
-/// Fills all that the driver tells, and returns the type's name if its size is still unknown.
-inline std::string read_parameter(const clhpp::Kernel& kernel, cl_uint index, backend::Parameter& parameter) {
+/// Fills all that the driver tells.
+inline void read_parameter(const clhpp::Kernel& kernel, cl_uint index, backend::Parameter& parameter) {
   const auto ask = [&](cl_uint name, auto value) {
     check(kernel.getArgInfo(index, name, &value), "asking about a kernel's parameters");
     return value;
@@ -69,7 +62,6 @@ inline std::string read_parameter(const clhpp::Kernel& kernel, cl_uint index, ba
     if (type.ends_with("image2d_t")) parameter.kind = ParameterKind::image2d;
     if (type.ends_with("image3d_t")) parameter.kind = ParameterKind::image3d;
     parameter.read_only = access == CL_KERNEL_ARG_ACCESS_READ_ONLY;
-    return {};
   } else {
     parameter.kind = ParameterKind::value;
   }
@@ -79,12 +71,21 @@ inline std::string read_parameter(const clhpp::Kernel& kernel, cl_uint index, ba
     parameter.lanes = lanes;
     parameter.size = parameter.alignment = backend::size_of(scalar) * (lanes == 3 ? 4 : lanes);
   });
-  return parameter.size != 0 || type == "void" || type == "sampler_t" ? std::string() : type;
+}
+
+/// The name of a value's or a pointee's type, if only the compiler knows what that is.
+inline std::string unresolved_type(const backend::Parameter& parameter) {
+  if (parameter.size != 0) return {};
+  if (parameter.kind == ParameterKind::value) return parameter.type;
+  if (!parameter.type.ends_with('*')) return {};
+  std::string_view type = parameter.type;
+  type.remove_prefix(type.find(' ') + 1);
+  if (type.starts_with("const ")) type.remove_prefix(6);
+  return type == "void*" ? std::string() : std::string(type.substr(0, type.size() - 1));
 }
 
 /// The parameters stay opaque if the driver keeps no names and types, as most do not for a binary.
-inline std::vector<backend::KernelSignature> read_kernels(const Adapter& adapter, clhpp::Program& program,
-                                                          std::vector<Unresolved>& unresolved) {
+inline std::vector<backend::KernelSignature> read_kernels(const Adapter& adapter, clhpp::Program& program) {
   std::vector<clhpp::Kernel> kernels;
   if (query<std::size_t>(program, CL_PROGRAM_NUM_KERNELS) != 0) {
     check(program.createKernels(&kernels), "listing a program's kernels");
@@ -105,8 +106,7 @@ inline std::vector<backend::KernelSignature> read_kernels(const Adapter& adapter
     for (cl_uint index = 0; index < signature.parameters.size(); ++index) {
       cl_uint space = 0;
       if (kernel.getArgInfo(index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, &space) == CL_KERNEL_ARG_INFO_NOT_AVAILABLE) break;
-      std::string type = read_parameter(kernel, index, signature.parameters[index]);
-      if (!type.empty()) unresolved.push_back({signatures.size(), index, std::move(type)});
+      read_parameter(kernel, index, signature.parameters[index]);
     }
     signatures.push_back(std::move(signature));
   }
@@ -148,23 +148,28 @@ inline bool probe(const Adapter& adapter, const clhpp::Context& context, std::st
 
 /// A type that cannot be probed, such as an incomplete struct, keeps an unknown size.
 inline void resolve_types(const Adapter& adapter, const clhpp::Context& context, const std::string& text,
-                          const std::string& flags, const std::vector<Unresolved>& unresolved,
-                          std::vector<backend::KernelSignature>& kernels) {
+                          const std::string& flags, std::vector<backend::KernelSignature>& kernels) {
   std::vector<std::string> types;
   const auto position = [&types](const std::string& type) {
     return static_cast<std::size_t>(std::find(types.begin(), types.end(), type) - types.begin());
   };
-  for (const Unresolved& one : unresolved) {
-    if (position(one.type) == types.size()) types.push_back(one.type);
+  std::vector<backend::Parameter*> unresolved;
+  for (backend::KernelSignature& kernel : kernels) {
+    for (backend::Parameter& parameter : kernel.parameters) {
+      const std::string type = unresolved_type(parameter);
+      if (type.empty()) continue;
+      unresolved.push_back(&parameter);
+      if (position(type) == types.size()) types.push_back(type);
+    }
   }
   if (types.empty()) return;
   std::vector<TypeFacts> facts(types.size());
   if (!probe(adapter, context, text, flags, types, facts) && types.size() > 1) {
     for (std::size_t i = 0; i < types.size(); ++i) probe(adapter, context, text, flags, {&types[i], 1}, {&facts[i], 1});
   }
-  for (const Unresolved& one : unresolved) {
-    const TypeFacts& fact = facts[position(one.type)];
-    backend::Parameter& parameter = kernels[one.kernel].parameters[one.parameter];
+  for (backend::Parameter* one : unresolved) {
+    backend::Parameter& parameter = *one;
+    const TypeFacts& fact = facts[position(unresolved_type(parameter))];
     parameter.size = static_cast<std::size_t>(fact.size);
     parameter.alignment = std::max<std::size_t>(static_cast<std::size_t>(fact.alignment), 1);
     if (fact.number / 256 > static_cast<cl_ulong>(Scalar::f64)) continue;
