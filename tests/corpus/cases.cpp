@@ -102,7 +102,8 @@ std::vector<Case> darktable_cases() {
       {"kernels/demosaic_ppg.cl", "ppg_demosaic_green", rounding,
        [](Job& j) {
          j.run(j.pixels(), j.in.grey, j.in.colour_out, j.width, j.height, bayer_pattern, LocalBuffer<float>(22 * 22));
-       }},
+       },
+       true},
       {"kernels/demosaic_ppg.cl", "ppg_demosaic_redblue", rounding,
        [](Job& j) {
          j.run(j.pixels(), j.in.rgb, j.in.colour_out, j.width, j.height, bayer_pattern, LocalBuffer<Float4>(18 * 18));

@@ -104,6 +104,7 @@ struct Case {
   const char* kernel;
   double tolerance;  ///< As a share of the largest result.
   void (*launch)(Job&);
+  bool is_green_only = false;  ///< Whether the kernel leaves the other channels undefined.
 };
 
 /// Kernels of darktable, ufo-filters and silx, with the arguments that those programs would give them.

@@ -2,7 +2,6 @@
 
 #include <gputools/gputools.hpp>
 
-#include "build_time.hpp"
 #include "job.hpp"
 
 #include <algorithm>
@@ -26,11 +25,10 @@ using namespace gputools;
 constexpr const char* usage = R"(Usage: corpus FOLDER [PART...]
 
 FOLDER holds the unpacked packages darktable, ufo-filters-data and python3-silx; tests/conformance/run fetches them
-into .corpus/. With no PART, the first three run.
+into .corpus/. With no PART, the first two run.
 
   build    builds and loads every kernel file on CUDA
   run      runs kernels on CUDA and on the same GPU's OpenCL, and compares results and device times
-  compile  measures what translation adds to a build, and how it grows; needs NVRTC but no GPU
   noise    as run, with a small picture and the best device on both sides; needs no GPU
 )";
 
@@ -144,10 +142,10 @@ corpus::Pictures make_pictures(Scope& gpu, std::size_t width, std::size_t height
 }
 
 /// The largest difference, as a share of the largest value. Results that are all zero, or not finite, prove nothing.
-double difference(const std::vector<float>& got, const std::vector<float>& expected) {
+double difference(const std::vector<float>& got, const std::vector<float>& expected, bool is_green_only) {
   float worst = 0;
   float largest = 0;
-  for (std::size_t i = 0; i < expected.size(); ++i) {
+  for (std::size_t i = is_green_only ? 1 : 0; i < expected.size(); i += is_green_only ? 4 : 1) {
     if (!std::isfinite(got[i]) || !std::isfinite(expected[i])) return HUGE_VAL;
     worst = std::max(worst, std::abs(got[i] - expected[i]));
     largest = std::max(largest, std::abs(expected[i]));
@@ -190,7 +188,7 @@ bool run_all(const std::array<Device, 2>& devices, const std::vector<fs::path>& 
         each.launch(job);
       });
     }
-    const double gap = difference(outcomes[0].values, outcomes[1].values);
+    const double gap = difference(outcomes[0].values, outcomes[1].values, each.is_green_only);
     const double ratio = outcomes[0].seconds / outcomes[1].seconds;
     std::printf("%-28s %10.1e %10.1f %10.1f %6.2f%s\n", each.kernel, gap, 1e6 * outcomes[0].seconds,
                 1e6 * outcomes[1].seconds, ratio, gap <= each.tolerance ? "" : "  DIFFERS");
@@ -213,7 +211,7 @@ int main(int argc, char** argv) try {
   }
   const std::vector<fs::path> files = kernel_files(argv[1]);
   std::vector<std::string_view> parts(argv + 2, argv + argc);
-  if (parts.empty()) parts = {"build", "run", "compile"};
+  if (parts.empty()) parts = {"build", "run"};
   const auto on = [](const char* backend) { return Device::best().with_backend(backend); };
   bool holds = true;
   for (const std::string_view part : parts) {
@@ -223,9 +221,7 @@ int main(int argc, char** argv) try {
       holds &= run_all({on("cuda"), on("opencl")}, files, 3072, 2048);
     } else if (part == "noise") {
       holds &= run_all({Device::best(), Device::best()}, files, 256, 128);
-    } else if (part == "compile") {
-      corpus::time_cold_build();
-      corpus::time_translation(find_file(files, "kernels/basic.cl"));
+
     } else {
       throw std::runtime_error("there is no part \"" + std::string(part) + "\"; see --help");
     }

@@ -103,6 +103,11 @@ TEST_CASE("constants do not depend on the thread's rounding mode, which is left 
   CHECK_THAT(text, ContainsSubstring("0x1.555556p-2f"));
 }
 
+TEST_CASE("a kernel asks once whether its sampler is the slow kind") {
+  CHECK_THAT(translated("kernel void k(sampler_t s) {}").text,
+             ContainsSubstring("if ((u_s & 47) == 39) u_k(u_s); else u_k(u_s);"));
+}
+
 TEST_CASE("hints reach NVRTC") {
   CHECK_THAT(translated("#define N 4\n" + in_kernel("#pragma unroll N\nfor (int i = 0; i < x; ++i) g[i] = 0;")).text,
              ContainsSubstring("_Pragma(\"unroll 4\") for"));

@@ -11,6 +11,7 @@
 #include <gputools/translate/rewrite/layout.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 
 GPUTOOLS_BEGIN_COLD_CODE
@@ -75,7 +76,20 @@ inline std::string function_head(Context& c, const Entity& function) {
   return concat({"static ", function.inlining, spell(c, function.type, concat({function.spelling, '(', list, ')'}))});
 }
 
-/// The entry point, with the parameters of abi.hpp. A kernel that others call is a function, which it calls too.
+/// Whether one of a kernel's samplers repeats and filters; empty if it takes none. The built-ins branch for that one
+/// kind, which slows any loop around them, so the kernel asks once and has a copy of its body for each answer.
+inline std::string slow_sampler_test(const Entity& kernel) {
+  constexpr std::uint32_t slow = abi::sampler_linear | 3 * abi::sampler_addressing_step | abi::sampler_normalized;
+  std::string test;
+  for (std::size_t i = 0; kernel.is_kernel && i < kernel.parameters.size(); ++i) {
+    if (!kernel.parameters[i].type.is_sampler()) continue;
+    append(test,
+           {test.empty() ? "(" : " || (", parameter_name(kernel, i), " & ", abi::sampler_linear | 15U, ") == ", slow});
+  }
+  return test;
+}
+
+/// The entry point, with the parameters of abi.hpp. A kernel whose body is needed twice is a function, which it calls.
 inline Code kernel_definition(Context& c, const Entity& kernel) {
   std::string list;
   std::string locals;
@@ -90,11 +104,13 @@ inline Code kernel_definition(Context& c, const Entity& kernel) {
     }
     append(arguments, {arguments.empty() ? "" : ", ", parameter_name(kernel, i)});
   }
+  Code body = kernel.is_called ? c.join({" ", kernel.spelling, "(", arguments, "); "}) : kernel.body;
+  if (const std::string test = slow_sampler_test(kernel); !test.empty())
+    body = c.join({" if (", test, ")", body, "else", body});
   const std::size_t threads = kernel.required_group[0] * kernel.required_group[1] * kernel.required_group[2];
   const std::string bounds = threads == 0 || threads > 1024 ? "" : concat({"__launch_bounds__(", threads, ") "});
   return c.join({"extern \"C\" __global__ void ", bounds, abi::kernel_prefix, kernel.name, "(", list,
-                 c.prelude.spell_launch(), " ", launch_name, ") {", locals,
-                 kernel.is_called ? c.join({" ", kernel.spelling, "(", arguments, "); "}) : kernel.body, "}"});
+                 c.prelude.spell_launch(), " ", launch_name, ") {", locals, body, "}"});
 }
 
 /// Data goes to the constant bank while there is `room`, and then to global memory.
@@ -111,6 +127,9 @@ inline Code data_definition(Context& c, const Entity& data, std::size_t& room) {
 inline std::string assemble(Context& c) {
   for (Entity* entity : c.definitions) {
     if (entity->is_kernel) reach(c, *entity);
+    if (slow_sampler_test(*entity).empty()) continue;
+    entity->is_called = true;
+    entity->inlining = "__forceinline__ ";
   }
   std::string prototypes;
   Code data;

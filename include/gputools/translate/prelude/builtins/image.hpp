@@ -40,12 +40,13 @@ inline constexpr std::string_view images = R"cl(
   if (a.channels != 4) r.s3 = 1;
   return r;
 
+// With no branch, a loop pays little for a sampler that is known only at run time.
 @_unnormalize | f | 1 | float(sampler, float, int)
-  if (!(a & 1)) return b;
-  if ((a & 14) == 8) b = fabsf(b - 2 * rintf(0.5f * b));
-  if ((a & 14) == 6) b -= floorf(b);
-  b = __fmul_rn(b, c);
-  return (a & 14) == 6 && b >= c ? b - c : b;
+  const bool mirrors = (a & 15) == 9, repeats = (a & 15) == 7;
+  const float shift = mirrors ? 0.5f : 0, tiles = floorf(__fmaf_rd(b, 1 - shift, shift));
+  const float wrapped = fabsf(fmaf(mirrors ? -2.0f : -1.0f, tiles, b));
+  const float scaled = (mirrors | repeats ? wrapped : b) * (a & 1 ? c : 1.0f);
+  return repeats & (scaled == c) ? 0 : scaled;
 @_position | f | 2 | T(image2d, sampler, T)
   return {#_unnormalize<S>(b, c.s0, a.width), #_unnormalize<S>(b, c.s1, a.height)};
 @_position | f | 4 | T(image2d, sampler, T)

@@ -43,8 +43,8 @@ inline constexpr std::string_view integers = R"cl(
   const $U low = ($U)a * ($U)b + ($U)c;
   const $S high = __mul64hi(a, b) + (c >> 63) + (low < ($U)c);
   return high == ($S)low >> 63 ? ($S)low : high < 0 ? $L : $H;
-@mul24 | i | each | T(T, T) = __mul24(a, b)
-@mul24 | I | each | T(T, T) = __umul24(a, b)
+// Past 24 bits the result is the implementation's to choose, and a GPU multiplies all 32 sooner than it masks them.
+@mul24 | iI | each | T(T, T) = ($U)a * ($U)b
 @mad24 | iI | each | T(T, T, T) = ($U)#mul24(a, b) + ($U)c
 
 @clz | cCsSiI | each | T(T) = __clz(($U)a) - (32 - $B)
