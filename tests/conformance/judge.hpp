@@ -96,8 +96,12 @@ class Judge {
   bool has_extension(const std::string& name) {
     const auto [known, is_new] = extensions_.try_emplace(name, true);
     try {
-      if (is_new) build_text("#ifndef " + name + "\n#error lacking\n#endif\nkernel void probe(void) {}\n", {});
-    } catch (const gputools::BuildError&) {
+      if (is_new) build_text("#ifndef " + name + "\n#error lacking\n#endif\nkernel void probe(int n) {}\n", {});
+    } catch (const gputools::BuildError& error) {
+      if (error.log().find("lacking") == std::string::npos) {
+        extensions_.erase(known);
+        throw;
+      }
       known->second = false;
     }
     return known->second;

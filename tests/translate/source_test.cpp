@@ -29,7 +29,7 @@ Source source_in(const support::Shell& shell, const std::string& text, const Bui
 
 std::string flattened(const Source& source) {
   detail::Includes includes(source);
-  return detail::flatten_for_opencl(source, includes, "cl_vendor_thing cl_khr_thing ");
+  return detail::flatten_for_opencl(source, includes, "cl_vendor_thing");
 }
 
 /// What a driver with these macros of its own makes of the flattened text.
@@ -136,10 +136,6 @@ TEST_CASE("a flattened source leaves conditionals to the driver, and keeps its l
                 {.defines = {{"N", "\"a b\""}}, .headers = {{"v.h", "\n__FILE__ __LINE__ \\"}}});
   CHECK(driver_sees(source, {{"VENDOR"}}) == "\"v.h\" 2 \"a b\" \"a.cl\" 6");
   CHECK_THAT(driver_sees(source), ContainsSubstring("a.cl:4: error: #error \"cannot find the included file none.h"));
-}
-
-TEST_CASE("a device's Khronos extensions have their macros, though its driver leaves them out") {
-  CHECK(driver_sees(source_of("cl_khr_thing cl_khr_other __LINE__")) == "1 cl_khr_other 1");
 }
 
 TEST_CASE("the log of a driver that ignores #line gets the user's files and lines") {

@@ -240,26 +240,11 @@ class Flattener {
   std::string trace_fault_;
 };
 
-/// Defines the macro of each of a device's Khronos extensions that `text` names. OpenCL requires these of a driver, but
-/// NVIDIA's leaves them out.
-inline std::string extension_macros(std::string_view text, std::string_view extensions) {
-  std::string lines;
-  while (!extensions.empty()) {
-    const std::string name = take_flag_word(extensions);
-    take_blanks(extensions);
-    if (name.starts_with("cl_khr_") && text.find(name) != std::string_view::npos) {
-      append(lines, {"#ifndef ", name, "\n#define ", name, " 1\n#endif\n"});
-    }
-  }
-  return lines;
-}
-
 /// One self-contained text for an OpenCL driver, which then needs no `-D` or `-I`: drivers mishandle spaces and quotes
 /// in those, and their own caches miss an edited header. A kernel named like a built-in gains `abi::kernel_prefix`.
 inline std::string flatten_for_opencl(const backend::Source& source, Includes& includes,
                                       std::string_view device_extensions) {
   backend::Source flat{Flattener(source, includes, device_extensions).run(), source.name};
-  flat.text.insert(0, extension_macros(flat.text, device_extensions));
   flat.options.flags = source.options.flags;
   return rename_clashing_kernels(flat, device_extensions);
 }
