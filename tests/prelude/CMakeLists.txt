@@ -1,2 +1,2 @@
 gputools_test(prelude text_test.cpp math_test.cpp integer_test.cpp kernel_test.cpp image_test.cpp checks.cpp)
-gputools_embed(test_prelude group.cl images.cl)
+gputools_embed(test_prelude gather.cl group.cl images.cl)

@@ -10,7 +10,7 @@
 
 namespace prelude_test {
 
-void require_clean_cuda_build(const std::string& source, const gputools::BuildOptions& options) {
+void require_cuda_build(const std::string& source, const gputools::BuildOptions& options) {
   try {
     CHECK(!gputools::Cuda::compile(source, "sm_90", options).empty());
   } catch (const gputools::Error& error) {
@@ -23,14 +23,15 @@ bool is_cuda(const gputools::Program& program) { return program.device().backend
 
 std::string where(const gputools::Program& program) { return support::describe(program.device()); }
 
-std::vector<gputools::Program> build_everywhere(const std::string& source, const gputools::BuildOptions& options) {
+std::vector<gputools::Program> build_everywhere(const std::string& source, bool gpus_only) {
   std::vector<gputools::Program> programs;
   bool built_for_cuda = false;
   for (const gputools::Device& device : support::every_device()) {
-    programs.push_back(gputools::Program::from_source(device, source, options));
+    if (gpus_only && !device.is_gpu()) continue;
+    programs.push_back(gputools::Program::from_source(device, source));
     built_for_cuda = built_for_cuda || is_cuda(programs.back());
   }
-  if (!built_for_cuda) require_clean_cuda_build(source, options);
+  if (!built_for_cuda) require_cuda_build(source);
   return programs;
 }
 

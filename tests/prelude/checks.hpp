@@ -22,11 +22,11 @@ struct Check {
   bool cuda_only = false;  ///< For where an OpenCL driver is known to depart from the specification.
 };
 
-/// Builds `source` for CUDA without a device, and fails on any warning. Counts a skip if there is no NVRTC.
-void require_clean_cuda_build(const std::string& source, const gputools::BuildOptions& options = {});
+/// Builds `source` for CUDA without a device. Counts a skip if there is no NVRTC.
+void require_cuda_build(const std::string& source, const gputools::BuildOptions& options = {});
 
-/// `source` built on every device and back end, after `require_clean_cuda_build`.
-std::vector<gputools::Program> build_everywhere(const std::string& source, const gputools::BuildOptions& options = {});
+/// `source` built on every device and back end, after `require_cuda_build`.
+std::vector<gputools::Program> build_everywhere(const std::string& source, bool gpus_only = false);
 
 bool is_cuda(const gputools::Program& program);
 

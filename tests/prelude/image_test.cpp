@@ -71,11 +71,13 @@ constexpr Format format(const char* name, int code) {
   return result;
 }
 
+constexpr int half_code = 0x10DD;
+
 constexpr std::array formats{
     format<float>("FLOAT", 0x10DE),
     format<float, float, 1>("FLOAT", 0x10DE),
     format<float, float, 2>("FLOAT", 0x10DE),
-    format<Half>("HALF_FLOAT", 0x10DD),
+    format<Half>("HALF_FLOAT", half_code),
     format<Normalized<std::int8_t>, std::int8_t>("SNORM_INT8", 0x10D0),
     format<Normalized<std::int16_t>, std::int16_t>("SNORM_INT16", 0x10D1),
     format<Normalized<std::uint8_t>, std::uint8_t>("UNORM_INT8", 0x10D2),
@@ -94,6 +96,7 @@ struct Picture {
   Size size;
   std::vector<float> numbers{};
   bool is_opencl = false;
+  bool is_writable = true;  // 3-D writes are an extension.
 
   Picture(const Format& pixel_format, Size extent) : format(pixel_format), size(extent) {
     std::mt19937 random(7);
@@ -139,7 +142,7 @@ Span locate(Sampler sampler, float coordinate, int size) {
   return span;
 }
 
-// Hardware keeps 8 bits of each axis's weight, and may round a normalised result to the channel's own precision.
+// Hardware keeps 8 bits of each axis's weight, and filters at the precision of the channel's own type.
 bool is_sample(const Picture& picture, Sampler sampler, const Texel& at, std::size_t channel, float actual) {
   // Where an image has no alpha, PoCL reads 0 for it on the border and in integer images.
   if (picture.is_opencl && channel == 3 && picture.format.channels < 4) return true;
@@ -163,6 +166,8 @@ bool is_sample(const Picture& picture, Sampler sampler, const Texel& at, std::si
   double tolerance = picture.format.normalized ? 2e-7 : 0;
   if (sampler.filter == Filter::linear) {
     tolerance = static_cast<double>(picture.dimensions()) * (highest - lowest) / 256 + 1e-4 + 1e-6 * std::abs(expected);
+    if (picture.format.normalized) tolerance += 1 / picture.format.high;
+    if (picture.format.code == half_code) tolerance += std::abs(expected) / 1024;
   }
   return std::abs(actual - expected) <= tolerance;
 }
@@ -207,6 +212,8 @@ void for_each_image(const std::function<void(Scope&, const Picture&, const AnyIm
       for (const Size size : {Size{5, 3, 1}, Size{3, 4, 5}}) {
         Picture picture(pixel_format, size);
         picture.is_opencl = !is_cuda(program);
+        picture.is_writable =
+            !picture.is_opencl || size[2] == 1 || std::ranges::count(program.kernel_names(), "store3d") != 0;
         INFO(where(program) << ", " << pixel_format.channels << " of " << pixel_format.name << ", depth " << size[2]);
         program.run([&](Scope& gpu) {
           AnyImage image;
@@ -214,9 +221,10 @@ void for_each_image(const std::function<void(Scope&, const Picture&, const AnyIm
             using gputools::Extent;
             image = pixel_format.create(
                 gpu, size[2] == 1 ? Extent{size[0], size[1]} : Extent{size[0], size[1], size[2]}, picture.numbers);
-          } catch (const gputools::Error&) {
+          } catch (const gputools::Error& error) {
             // OpenCL requires only the formats of four channels.
-            if (is_cuda(program) || pixel_format.channels == 4) throw;
+            if (error.code() != gputools::ErrorCode::unsupported || is_cuda(program) || pixel_format.channels == 4)
+              throw;
             return;
           }
           test(gpu, picture, image);
@@ -264,6 +272,7 @@ TEST_CASE("integer coordinates read a texel or the border, and an image describe
 
 TEST_CASE("writes round and saturate to the image's channel type") {
   for_each_image([](Scope& gpu, const Picture& picture, const AnyImage& image) {
+    if (!picture.is_writable) return;
     const Format& pixel_format = picture.format;
     const bool saturates = pixel_format.code < 0x10DC && pixel_format.code != 0x10D9;
     std::vector<float> texels(picture.numbers.size() / pixel_format.channels * 4);

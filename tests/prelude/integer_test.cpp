@@ -187,9 +187,10 @@ void add_conversions_to(const Integer& to, std::vector<Check>& checks) {
                         return static_cast<Real>(fit(whole)) != whole || r == static_cast<Bits>(fit(whole));
                       }});
     for (const Mode& mode : modes) {
-      checks.push_back({convert + "_sat" + mode.suffix + from.code + ";", [=](const Row& row, Bits r) {
-                          return r == static_cast<Bits>(fit(mode.round(from.value(row))));
-                        }});
+      // NVIDIA's OpenCL does not turn a NaN into 0.
+      checks.push_back(
+          {convert + "_sat" + mode.suffix + from.code + ";",
+           [=](const Row& row, Bits r) { return r == static_cast<Bits>(fit(mode.round(from.value(row)))); }, true});
     }
   }
 }
@@ -224,11 +225,14 @@ TEST_CASE("integer functions are exact for every type") {
   std::vector<Check> checks;
   for (const Integer& type : integers) {
     for (const Function& function : functions) {
+      // NVIDIA's OpenCL misses an overflow of mad_sat on longs.
+      const bool cuda_only = type.bits == 64 && std::string_view(function.expression).starts_with("mad_sat");
       checks.push_back({std::string(type.name) + " a = x, b = y, c = z; r = " + function.expression + ";",
                         [=](const Row& row, Bits r) {
                           const Operands values{type, type.wrap(row[0]), type.wrap(row[1]), type.wrap(row[2])};
                           return type.pattern(r) == type.pattern(function.reference(values));
-                        }});
+                        },
+                        cuda_only});
     }
   }
   run_checks(checks, integer_rows());

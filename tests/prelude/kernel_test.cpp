@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <embedded/gather_cl.hpp>
 #include <embedded/group_cl.hpp>
 #include <memory>
 #include <numeric>
@@ -148,7 +149,10 @@ TEST_CASE("a group copies more elements than it has items, with and without a st
     packed.insert(packed.end(), {6 * i, 6 * i + 1});
     spread.insert(spread.end(), {6 * i, 6 * i + 1, -1, -1});
   }
-  for (const gputools::Program& program : programs()) {
+  // PoCL 5 cannot link this kernel, and aborts the process.
+  const std::vector<gputools::Program> on_gpus = build_everywhere(std::string(embedded::gather_cl.text), true);
+  if (on_gpus.empty()) SKIP_WITHOUT_GPU("there is no GPU");
+  for (const gputools::Program& program : on_gpus) {
     INFO(where(program));
     program.run([&](gputools::Scope& gpu) {
       const auto first = gpu.create_buffer<int>(packed.size(), -1);

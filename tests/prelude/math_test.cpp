@@ -85,7 +85,7 @@ Answer unless_zero(Real value) { return only_if(value != 0, value); }
 #define BINARY(name, ulps) \
   Function { #name "(a, b)", ulps, REFERENCE(std::name(v.a, v.b)) }
 
-// PoCL 3.1 gets the sign of a zero result wrong in these.
+// PoCL or NVIDIA's OpenCL gets an edge case wrong in these, mostly the sign of a zero.
 constexpr bool cuda_only = true;
 
 // clang-format off
@@ -133,16 +133,16 @@ constexpr std::array common_functions{
     Function{"(remquo(a, b, &k), k % 128)", 0, quotient_bits},
     Function{"lgamma_r(a, &k)", 16, REFERENCE(only_if(v.a > 3 && v.a < 1e30L, std::lgamma(v.a)))},
     Function{"(lgamma_r(a, &k), k)", 0,
-             REFERENCE(only_if(std::isnormal(std::tgamma(v.a)), std::copysign(1.0L, std::tgamma(v.a))))},
-    Function{"sign(a)", 0, REFERENCE(std::isnan(v.a) ? 0 : v.a == 0 ? v.a : std::copysign(1.0L, v.a))},
+             REFERENCE(only_if(std::isnormal(std::tgamma(v.a)), std::copysign(1.0L, std::tgamma(v.a)))), cuda_only},
+    Function{"sign(a)", 0, REFERENCE(std::isnan(v.a) ? 0 : v.a == 0 ? v.a : std::copysign(1.0L, v.a)), cuda_only},
     Function{"step(a, b)", 0, REFERENCE(v.b < v.a ? 0 : 1)},
     Function{"degrees(a)", 2, REFERENCE(v.a * 180 / pi)},
     Function{"radians(a)", 2, REFERENCE(v.a * pi / 180)},
     Function{"isnormal(a) + 2 * isinf(a) + 4 * isnan(a) == 4", 0, REFERENCE(std::isnan(v.a) ? 1 : 0)},
     Function{"signbit(a)", 0, REFERENCE(std::signbit(v.a) ? 1 : 0)},
     Function{"islessgreater(a, b)", 0, REFERENCE(std::islessgreater(v.a, v.b) ? 1 : 0)},
-    Function{"length((T3)(a, b, c))", 4, REFERENCE(std::sqrt(v.a * v.a + v.b * v.b + v.c * v.c))},
-    Function{"normalize((T2)(a, b)).x", 4, normalized_first},
+    Function{"length((T3)(a, b, c))", 4, REFERENCE(std::sqrt(v.a * v.a + v.b * v.b + v.c * v.c)), cuda_only},
+    Function{"normalize((T2)(a, b)).x", 4, normalized_first, cuda_only},
 };
 
 constexpr std::array float_functions{

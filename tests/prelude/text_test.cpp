@@ -147,8 +147,7 @@ TEST_CASE("NVRTC accepts every built-in for every scalar type") {
       if (entry.has(static_cast<Scalar>(scalar))) define_overloads(definitions, entry, static_cast<Scalar>(scalar));
     }
   }
-  require_clean_cuda_build(definitions.text() + "__global__ void empty() {}",
-                           {.language = gputools::Language::cuda_cpp});
+  require_cuda_build(definitions.text() + "__global__ void empty() {}", {.language = gputools::Language::cuda_cpp});
 }
 
 }  // namespace prelude_test

@@ -159,19 +159,27 @@ class Definitions {
     scalar.n = 1;
     std::string function = define(entry.body.empty() ? find(entry.name, scalar) : entry, scalar);
     if (entry.result == "R") function = concat({'-', function});
-    body += "\n  return {";
+    std::string lanes;
+    std::string store;
     for (unsigned lane = 0; lane < binding.n; ++lane) {
-      append(body, {lane == 0 ? "" : ", ", function});
+      append(lanes, {lane == 0 ? "" : ", ", function});
       char letter = 'a';
       for (std::string_view patterns = entry.parameters; !patterns.empty(); ++letter) {
         const ValueType type = type_of(take_until(patterns, ", "), binding);
-        const bool pointer = type.kind == Kind::pointer;
-        append(body, {letter == 'a' ? "(" : ", ", pointer ? "&(*" : "", letter, pointer ? ")" : "",
-                      lane_member(type.lanes, lane)});
+        append(lanes, {letter == 'a' ? "(" : ", "});
+        if (type.kind != Kind::pointer) {
+          append(lanes, {letter, lane_member(type.lanes, lane)});
+          continue;
+        }
+        // A second result is gathered, and stored at full width.
+        append(lanes, {"&second", lane_member(type.lanes, lane)});
+        if (lane != 0) continue;
+        append(body, {"\n  ", spell_number(type), " second = {};"});
+        store = concat({"\n  *", letter, " = second;"});
       }
-      body += ')';
+      lanes += ')';
     }
-    body += "};";
+    append(body, {"\n  const ", spell(type_of(entry.result, binding)), " r = {", lanes, "};", store, "\n  return r;"});
   }
 
   std::string expand(std::string_view source, const Entry& entry, const Binding& binding, unsigned lane) {

@@ -74,8 +74,9 @@ inline constexpr std::string_view math = R"cl(
 @ilogb | fd | each | intn(T) = a != a ? 0x7fffffff : ilogb$f(a)
 @fract | fd | each | T(T, *T)
   const $S whole = floor$f(a), below_one = $B == 32 ? 0x1.fffffep-1 : 0x1.fffffffffffffp-1;
+  const $S part = fmin$f(a - whole, below_one), zero = copysign$f(0.0$f, a), edge = a != a ? a : zero;
   *b = whole;
-  return a == 0 || a != a ? a : isinf(a) ? copysign$f(0.0$f, a) : fmin$f(a - whole, below_one);
+  return (a == 0) | !isfinite(a) ? edge : part;
 @modf | fd | each | T(T, *T)
   const $S whole = trunc$f(a);
   *b = whole;
