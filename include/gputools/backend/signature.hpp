@@ -36,8 +36,7 @@ constexpr bool is_signed(Scalar scalar) noexcept {
 
 /// The size of `scalar` in bytes; 0 for `none`.
 constexpr std::size_t size_of(Scalar scalar) noexcept {
-  constexpr std::array<std::size_t, 12> sizes{0, 1, 1, 2, 2, 4, 4, 8, 8, 2, 4, 8};
-  return sizes[static_cast<std::size_t>(scalar)];
+  return static_cast<std::size_t>("\0\1\1\2\2\4\4\10\10\2\4\10"[static_cast<std::size_t>(scalar)]);
 }
 
 /// OpenCL C's name for `scalar`; empty for `none`.

@@ -179,7 +179,11 @@ using DeviceFor = std::conditional_t<std::is_same_v<B, AnyBackend>, DeviceCore, 
 template <class B>
 using LaneFor = std::conditional_t<std::is_same_v<B, AnyBackend>, LaneCore, Lane<B>>;
 
-[[noreturn]] inline void fail_unset(const char* call, const char* what) {
+[[noreturn, gnu::cold]] inline void fail_ended(const char* call, const char* what) {
+  fail(ErrorCode::invalid_argument, {call, ": the Program::run that this ", what, " belongs to has ended"});
+}
+
+[[noreturn, gnu::cold]] inline void fail_unset(const char* call, const char* what) {
   fail(ErrorCode::invalid_argument, {call, ": the ", what, " is unset or has been moved from"});
 }
 
@@ -229,9 +233,7 @@ class RunRef {
 
   [[nodiscard]] Frame& frame(const char* call, const char* what) const {
     if (frame_ == nullptr) fail_unset(call, what);
-    if (frame_->generation.load(std::memory_order_relaxed) != generation_) {
-      fail(ErrorCode::invalid_argument, {call, ": the Program::run that this ", what, " belongs to has ended"});
-    }
+    if (frame_->generation.load(std::memory_order_relaxed) != generation_) fail_ended(call, what);
     return *frame_;
   }
 

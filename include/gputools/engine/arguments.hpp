@@ -69,21 +69,17 @@ class ArgumentBinder {
     count_ = given.kept.size() + given.direct.size();
     if (kernel.parameters_known && count_ != kernel.parameters.size()) refuse_count();
     if (count_ > arguments_.size()) make_room(count_);
-    touches_.clear();
+    touched_ = 0;
     local_bytes_ = 0;
     kept_bytes_ = given.kept_bytes;
     index_ = 0;
-    for (const std::span<const Given> part : {given.kept, given.direct}) {
-      for (const Given& argument : part) {
-        arguments_[index_] = bind_one(argument, parameter(index_));
-        ++index_;
-      }
-    }
+    for (const Given& argument : given.kept) bind_next(argument);
+    for (const Given& argument : given.direct) bind_next(argument);
     check_overlaps();
   }
 
   [[nodiscard]] std::span<backend::Argument> arguments() noexcept { return {arguments_.data(), count_}; }
-  [[nodiscard]] std::span<Touch> touches() noexcept { return touches_; }
+  [[nodiscard]] std::span<Touch> touches() noexcept { return {touches_.data(), touched_}; }
   [[nodiscard]] std::size_t local_bytes() const noexcept { return local_bytes_; }
 
  private:
@@ -93,14 +89,19 @@ class ArgumentBinder {
   void make_room(std::size_t count) {
     arguments_.resize(count);
     numbers_.resize(count);
-    touches_.reserve(count);
+    touches_.resize(count);
   }
 
   [[nodiscard]] const Parameter& parameter(std::size_t index) const noexcept {
     return kernel_->parameters_known ? kernel_->parameters[index] : unknown_;
   }
 
-  backend::Argument bind_one(const Given& given, const Parameter& wanted) {
+  void bind_next(const Given& given) {
+    arguments_[index_] = bind_one(given, parameter(index_));
+    ++index_;
+  }
+
+  [[gnu::always_inline]] backend::Argument bind_one(const Given& given, const Parameter& wanted) {
     switch (given.kind) {
       case Given::Kind::number: return bind_number(given, wanted);
       case Given::Kind::value: return bind_value(given, wanted);
@@ -119,7 +120,7 @@ class ArgumentBinder {
 
   /// Numbers must agree in width and in being floating point. Anything else suits, and is suited by, all.
   static bool same_numbers(const Given& given, const Parameter& wanted) noexcept {
-    return given.scalar == Scalar::none || wanted.scalar == Scalar::none ||
+    return given.scalar == wanted.scalar || given.scalar == Scalar::none || wanted.scalar == Scalar::none ||
            (backend::size_of(given.scalar) == backend::size_of(wanted.scalar) &&
             backend::is_floating(given.scalar) == backend::is_floating(wanted.scalar));
   }
@@ -129,7 +130,7 @@ class ArgumentBinder {
     return {kind, &numbers_[index_], size};
   }
 
-  backend::Argument bind_number(const Given& given, const Parameter& wanted) {
+  [[gnu::always_inline]] backend::Argument bind_number(const Given& given, const Parameter& wanted) {
     if (wanted.kind == Kind::value && wanted.scalar != Scalar::none && wanted.lanes == 1) {
       const auto word = convert_number(given.scalar, given.word, wanted.scalar);
       if (!word) {
@@ -149,7 +150,7 @@ class ArgumentBinder {
     return {Kind::value, given.bytes != nullptr ? given.bytes : kept_bytes_ + given.word, given.element_size};
   }
 
-  backend::Argument bind_buffer(const Given& given, const Parameter& wanted) {
+  [[gnu::always_inline]] backend::Argument bind_buffer(const Given& given, const Parameter& wanted) {
     if (given.kind == Given::Kind::buffer) check_owner(given, "buffer");
     if (wanted.kind == Kind::opaque ? !has_size(wanted, 8)
                                     : wanted.kind != Kind::buffer || !same_numbers(given, wanted)) {
@@ -163,11 +164,11 @@ class ArgumentBinder {
     if ((address_of(range) & (alignment - 1)) != 0) {
       refuse(given, {" at byte ", range.offset, ", which is misaligned: that type needs a multiple of ", alignment});
     }
-    touches_.push_back({range, index_, !wanted.read_only});
+    touches_[touched_++] = {range, index_, !wanted.read_only};
     return {Kind::buffer, block_of(given.block).handle, range.size, range.offset};
   }
 
-  backend::Argument bind_local(const Given& given, const Parameter& wanted) {
+  [[gnu::noinline]] backend::Argument bind_local(const Given& given, const Parameter& wanted) {
     if (wanted.kind == Kind::opaque ? wanted.size > 8 : wanted.kind != Kind::local || !same_numbers(given, wanted)) {
       refuse(given);
     }
@@ -186,16 +187,16 @@ class ArgumentBinder {
     return wanted.kind == kind || (wanted.kind == Kind::opaque && wanted.size == 0 && kernel_->opencl_c);
   }
 
-  backend::Argument bind_image(const Given& given, const Parameter& wanted) {
+  [[gnu::noinline]] backend::Argument bind_image(const Given& given, const Parameter& wanted) {
     check_owner(given, "image");
     const Block& block = block_of(given.block);
     const Kind kind = block.image.dimensions == 2 ? Kind::image2d : Kind::image3d;
     if (!takes(wanted, kind)) refuse(given);
-    touches_.push_back({{given.block, 0, block.capacity}, index_, !wanted.read_only});
+    touches_[touched_++] = {{given.block, 0, block.capacity}, index_, !wanted.read_only};
     return {kind, block.handle};
   }
 
-  backend::Argument bind_sampler(const Given& given, const Parameter& wanted) {
+  [[gnu::noinline]] backend::Argument bind_sampler(const Given& given, const Parameter& wanted) {
     const bool normalized = (given.word & 1) != 0;
     const auto addressing = static_cast<Addressing>((given.word >> 8) & 255);
     const auto filter = static_cast<Filter>(given.word >> 16);
@@ -212,19 +213,17 @@ class ArgumentBinder {
   }
 
   void check_owner(const Given& given, const char* what) const {
-    if (given.block == nullptr) refuse_because({"the ", what, " is unset or has been moved from"});
-    if (given.block->device != &device_) refuse_because({foreign_text(what, *given.block->device, device_)});
+    if (given.block == nullptr || given.block->device != &device_) refuse_owner(given, what);
   }
 
   void check_overlaps() {
-    for (std::size_t second = 1; second < touches_.size(); ++second) {
+    for (std::size_t second = 1; second < touched_; ++second) {
       for (std::size_t first = 0; first < second; ++first) {
         const Touch& a = touches_[first];
         const Touch& b = touches_[second];
         if (!(a.writes || b.writes) || !overlap(a.range, b.range)) continue;
         if (arguments_[a.index].kind == Kind::buffer && same_bytes(a.range, b.range)) continue;
-        index_ = b.index;
-        refuse_because({"it overlaps ", place(a.index), ", and one of them is writable"});
+        refuse_overlap(a.index, b.index);
       }
     }
   }
@@ -241,6 +240,16 @@ class ArgumentBinder {
 
   [[noreturn, gnu::cold]] void refuse_because(Pieces reason) const {
     fail(ErrorCode::invalid_argument, {"kernel \"", kernel_->name, "\", ", place(index_), ": ", concat(reason)});
+  }
+
+  [[noreturn, gnu::cold, gnu::noinline]] void refuse_owner(const Given& given, const char* what) const {
+    if (given.block == nullptr) refuse_because({"the ", what, " is unset or has been moved from"});
+    refuse_because({foreign_text(what, *given.block->device, device_)});
+  }
+
+  [[noreturn, gnu::cold]] void refuse_overlap(std::size_t first, std::size_t second) {
+    index_ = second;
+    refuse_because({"it overlaps ", place(first), ", and one of them is writable"});
   }
 
   [[noreturn, gnu::cold]] void refuse(const Given& given, Pieces more = {}) const {
@@ -268,6 +277,7 @@ class ArgumentBinder {
   const std::byte* kept_bytes_ = nullptr;
   std::size_t count_ = 0;
   std::size_t index_ = 0;
+  std::size_t touched_ = 0;
   std::size_t local_bytes_ = 0;
   std::vector<backend::Argument> arguments_;
   std::vector<std::uint64_t> numbers_;

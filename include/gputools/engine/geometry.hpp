@@ -100,6 +100,7 @@ inline backend::Launch plan_launch(const LaunchSettings& settings, std::size_t l
   for (unsigned axis = 0; axis < 3; ++axis) {
     const std::size_t extent = grid.extent[axis];
     const std::size_t group = launch.group_size[axis];
+    if (extent == 1 && group == 1 && launch.global_offset[axis] == 0) continue;
     std::size_t& groups = launch.groups[axis];
     groups = grid.rule == GridShape::Rule::groups ? extent : extent / group + (extent % group != 0 ? 1 : 0);
     if (grid.rule == GridShape::Rule::exactly && extent % group != 0) {

@@ -156,7 +156,8 @@ class Lane final : public LaneState<B> {
       use(touch.range.block, touch.writes);
       aligned = aligned && is_aligned(touch.range);
     }
-    aligned ? issue(command) : launch_through_copies(command);
+    if (!aligned) return launch_through_copies(command);
+    issue(command);
   }
 
   void begin_recording() override {

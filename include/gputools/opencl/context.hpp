@@ -10,6 +10,7 @@
 #include <gputools/opencl/memory.hpp>
 #include <gputools/opencl/module.hpp>
 #include <gputools/opencl/signatures.hpp>
+#include <gputools/source/driver_log.hpp>
 #include <gputools/source/flatten.hpp>
 #include <gputools/source/includes.hpp>
 #include <gputools/translate/abi.hpp>
@@ -67,6 +68,7 @@ class Context {
     const bool undescribed =
         built.status != CL_SUCCESS && built.log.find("Parsing error near '}'") != std::string::npos;
     if (undescribed) built = compile(adapter_, context_, text, flags);
+    built.log = restore_places(built.log, text);
     if (built.status != CL_SUCCESS) {
       throw BuildError(concat({"cannot build ", source.name, " for ", adapter_.info.name}),
                        built.log.empty() ? status_text(built.status) : built.log);
