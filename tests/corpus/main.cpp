@@ -22,10 +22,10 @@ namespace {
 namespace fs = std::filesystem;
 using namespace gputools;
 
-constexpr const char* usage = R"(Usage: corpus FOLDER [PART...]
+constexpr const char* usage = R"(Usage: corpus FOLDER [PART...] [KERNEL...]
 
 FOLDER holds the unpacked packages darktable, ufo-filters-data and python3-silx; tests/conformance/run fetches them
-into .corpus/. With no PART, the first two run.
+into .corpus/. With no PART, the first two run. With no KERNEL, all of those in cases.cpp do.
 
   build    builds and loads every kernel file on CUDA
   run      runs kernels on CUDA and on the same GPU's OpenCL, and compares results and device times
@@ -153,9 +153,8 @@ double difference(const std::vector<float>& got, const std::vector<float>& expec
   return largest == 0 ? HUGE_VAL : static_cast<double>(worst / largest);
 }
 
-bool run_all(const std::array<Device, 2>& devices, const std::vector<fs::path>& files, std::size_t width,
-             std::size_t height) {
-  const std::vector<corpus::Case> cases = corpus::cases();
+bool run_all(const std::array<Device, 2>& devices, const std::vector<corpus::Case>& cases,
+             const std::vector<fs::path>& files, std::size_t width, std::size_t height) {
   std::vector<fs::path> paths;
   for (const corpus::Case& each : cases) {
     const fs::path path = find_file(files, each.file);
@@ -211,6 +210,11 @@ int main(int argc, char** argv) try {
   }
   const std::vector<fs::path> files = kernel_files(argv[1]);
   std::vector<std::string_view> parts(argv + 2, argv + argc);
+  std::vector<corpus::Case> cases;
+  for (const corpus::Case& each : corpus::cases()) {
+    if (std::erase(parts, each.kernel) != 0) cases.push_back(each);
+  }
+  if (cases.empty()) cases = corpus::cases();
   if (parts.empty()) parts = {"build", "run"};
   const auto on = [](const char* backend) { return Device::best().with_backend(backend); };
   bool holds = true;
@@ -218,12 +222,12 @@ int main(int argc, char** argv) try {
     if (part == "build") {
       holds &= build_all(on("cuda"), on("opencl"), files);
     } else if (part == "run") {
-      holds &= run_all({on("cuda"), on("opencl")}, files, 3072, 2048);
+      holds &= run_all({on("cuda"), on("opencl")}, cases, files, 3072, 2048);
     } else if (part == "noise") {
-      holds &= run_all({Device::best(), Device::best()}, files, 256, 128);
+      holds &= run_all({Device::best(), Device::best()}, cases, files, 256, 128);
 
     } else {
-      throw std::runtime_error("there is no part \"" + std::string(part) + "\"; see --help");
+      throw std::runtime_error("there is no part or kernel \"" + std::string(part) + "\"; see --help");
     }
   }
   return holds ? 0 : 1;

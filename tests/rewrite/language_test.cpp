@@ -61,7 +61,8 @@ void run_checks(const char* file, int at_least) {
     std::vector<int> failed_lines(report.begin() + 2, report.end());
     std::erase(failed_lines, 0);
     CHECK(report[0] >= at_least);
-    CHECK(failed_lines == std::vector<int>{});
+    CAPTURE(failed_lines);
+    CHECK(failed_lines.empty());
   }
 }
 
