@@ -1,6 +1,11 @@
 gputools_test(suite targets.cpp buffers_test.cpp kernels_test.cpp programs_test.cpp runs_test.cpp model_test.cpp)
 gputools_embed(test_suite suite.cl)
 
+# It fills the GPU's memory, so nothing may run beside it.
+add_test(NAME suite_large COMMAND test_suite [large])
+get_test_property(suite ENVIRONMENT environment)
+set_tests_properties(suite_large PROPERTIES RUN_SERIAL ON TIMEOUT 600 ENVIRONMENT "${environment}")
+
 # These end or poison their process, so each case runs in one of its own.
 gputools_example(suite_child child.cpp)
 add_dependencies(test_suite suite_child)

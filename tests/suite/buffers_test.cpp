@@ -186,7 +186,7 @@ TEST_CASE("images move to and from the host, buffers and each other") {
   });
 }
 
-TEST_CASE("a 5 GiB buffer makes the round trip, and a program recovers after out_of_memory", "[large]") {
+TEST_CASE("a 5 GiB buffer makes the round trip, and a program recovers after out_of_memory", "[.large]") {
   std::vector<Program> large;
   std::copy_if(programs().begin(), programs().end(), std::back_inserter(large), [](const Program& one) {
     return one.device().is_gpu() && one.device().memory() >= std::size_t{12} << 30;
