@@ -11,6 +11,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 
 #include "support/catch.hpp"
 
@@ -43,7 +44,7 @@ template <class Mine, class Theirs>
 constexpr bool same_call = std::is_same_v<Mine, OursFor<Theirs>>;
 
 template <class Mine, class Theirs>
-constexpr bool same_layout = sizeof(Mine) == sizeof(Theirs) && alignof(Mine) == alignof(Theirs);
+constexpr bool same_layout = std::pair(sizeof(Mine), alignof(Mine)) == std::pair(sizeof(Theirs), alignof(Theirs));
 
 template <class Mine, class Theirs>
 bool same_value(Mine mine, Theirs theirs) {
@@ -51,6 +52,8 @@ bool same_value(Mine mine, Theirs theirs) {
 }
 
 }  // namespace
+
+// NOLINTBEGIN(bugprone-macro-parentheses,bugprone-sizeof-expression): the arguments are names, some of pointers.
 
 TEST_CASE("each driver call has the parameters that cuda.h gives it") {
 #define GPUTOOLS_COMPARE(member, symbol, parameters) CHECK(same_call<decltype(cu::Driver::member), decltype(&symbol)>);
@@ -130,11 +133,14 @@ TEST_CASE("each struct has the driver's layout") {
 #undef GPUTOOLS_FIELD
 }
 
+// NOLINTEND(bugprone-macro-parentheses,bugprone-sizeof-expression)
+
 TEST_CASE("each status has the driver's value") {
   CHECK(same_value(cu::success, CUDA_SUCCESS));
   CHECK(same_value(cu::invalid_value, CUDA_ERROR_INVALID_VALUE));
   CHECK(same_value(cu::out_of_memory, CUDA_ERROR_OUT_OF_MEMORY));
   CHECK(same_value(cu::deinitialized, CUDA_ERROR_DEINITIALIZED));
+  CHECK(same_value(cu::stub_library, CUDA_ERROR_STUB_LIBRARY));
   CHECK(same_value(cu::no_device, CUDA_ERROR_NO_DEVICE));
   CHECK(same_value(cu::ecc_uncorrectable, CUDA_ERROR_ECC_UNCORRECTABLE));
   CHECK(same_value(cu::not_ready, CUDA_ERROR_NOT_READY));

@@ -23,6 +23,9 @@
 #undef CHECK
 #undef CHECK_FALSE
 #undef CHECK_THAT
+#define CHECK REQUIRE
+#define CHECK_FALSE REQUIRE_FALSE
+#define CHECK_THAT REQUIRE_THAT
 
 namespace fakes {
 

@@ -2,6 +2,9 @@
 
 #include "opencl.hpp"
 
+// The Khronos headers declare these functions, with parameter names of their own.
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+
 using namespace fakes;
 using namespace fakes::opencl;
 
@@ -123,3 +126,5 @@ cl_int clGetContextInfo(cl_context context, cl_context_info name, size_t room, v
 
 cl_int clRetainContext(cl_context context) { return retain<Context>(__func__, context); }
 cl_int clReleaseContext(cl_context context) { return let_go<Context>(__func__, context); }
+
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -4,6 +4,9 @@
 
 #include "opencl.hpp"
 
+// The Khronos headers declare these functions, with parameter names of their own.
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+
 using namespace fakes;
 using namespace fakes::opencl;
 
@@ -185,3 +188,5 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem handle, void* /*da
     return submit({queue, count, list, event}, wait_work({}));
   });
 }
+
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

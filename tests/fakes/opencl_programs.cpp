@@ -4,6 +4,9 @@
 
 #include "opencl.hpp"
 
+// The Khronos headers declare these functions, with parameter names of their own.
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+
 using namespace fakes;
 using namespace fakes::opencl;
 
@@ -196,3 +199,5 @@ cl_int clSetKernelArg(cl_kernel handle, cl_uint index, size_t size, const void* 
 
 cl_int clRetainKernel(cl_kernel kernel) { return retain<Kernel>(__func__, kernel); }
 cl_int clReleaseKernel(cl_kernel kernel) { return let_go<Kernel>(__func__, kernel); }
+
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

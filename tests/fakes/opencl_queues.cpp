@@ -2,6 +2,9 @@
 
 #include "opencl.hpp"
 
+// The Khronos headers declare these functions, with parameter names of their own.
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+
 using namespace fakes;
 using namespace fakes::opencl;
 
@@ -144,3 +147,5 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel handle, cl_uint 
     return launch({queue, count, list, event}, *kernel, shape);
   });
 }
+
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -1,5 +1,6 @@
 // Loading drivers, and finding and choosing devices.
 
+#include <gputools/cuda/api.hpp>
 #include <gputools/cuda/find_nvrtc.hpp>
 
 #include "fakes/child.hpp"
@@ -90,8 +91,7 @@ TEST_CASE("NVRTC finds its builtins outside the loader's path") {
 
 TEST_CASE("the toolkit's stub in the driver's place is named, and OpenCL serves instead") {
   with_fakes([] {
-    constexpr int stub_library = 34;
-    machine().cuda_start_result = stub_library;
+    machine().cuda_start_result = detail::cu::stub_library;
     REQUIRE(Device::best().backend_name() == "opencl");
     REQUIRE_THAT(reason_of("cuda"), ContainsSubstring("stub"));
   });

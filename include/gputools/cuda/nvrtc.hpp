@@ -79,6 +79,7 @@ class Nvrtc : Immovable {
       fail(result == 1 ? ErrorCode::out_of_memory : ErrorCode::driver, {"NVRTC failed: ", error_string(result)});
   }
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it is a declarator.
 #define GPUTOOLS_DECLARE(member, symbol, parameters) int(*member) parameters = nullptr;
   GPUTOOLS_NVRTC_CALLS(GPUTOOLS_DECLARE)
 #undef GPUTOOLS_DECLARE
