@@ -31,7 +31,8 @@ bool fuzz::translates(std::string_view bytes) {
   if (!succeeds([&] { source.text = detail::clean_source(bytes, source.name); })) return false;
   source.options.headers = {{"self.cl", source.text}, {"header.h", "#ifndef WIDTH\n#define WIDTH 4\n#endif\n"}};
   detail::Includes includes(source, detail::Includes::Reach::memory);
-  detail::scan_includes(source, includes);
+  detail::List<detail::ScannedFile> scanned;
+  detail::scan_includes(source, includes, scanned);
   succeeds([&] { detail::flatten_for_opencl(source, includes, "cl_khr_fp64"); });
   return succeeds([&] { detail::translate_to_cuda(source, includes); });
 }

@@ -42,6 +42,26 @@ TEST_CASE("files as editors save them build, from folders with spaces and quotes
   }
 }
 
+TEST_CASE("CUDA C++ builds from headers with a byte order mark, where one name means two files") {
+  const support::Shell shell;
+  shell.write("a/same.h", "\xEF\xBB\xBF#pragma once\r\nconstexpr int a = 1;\r\n"s);
+  shell.write("a/top.h", "#include \"same.h\"\n"s);
+  shell.write("same.h", "#include \\\n \"a/same.h\"\nstatic_assert(a == EXPECTED);\n"s);
+  shell.write("main.cu", "#include \"a/top.h\"\n#include \"same.h\"\n__global__ void f(int* out) { *out = a; }\n"s);
+  const auto compile = [&](int expected) {
+    return gputools::Cuda::compile_file(
+        shell.folder() / "main.cu", "sm_90",
+        {.language = gputools::Language::cuda_cpp, .defines = {{"EXPECTED", expected}}});
+  };
+  try {
+    CHECK_FALSE(compile(1).empty());
+  } catch (const gputools::Error& error) {
+    if (error.code() != gputools::ErrorCode::unsupported) throw;
+    SKIP_WITHOUT_GPU(error.what());
+  }
+  CHECK_THROWS_WITH(compile(2), ContainsSubstring("work/same.h(3)"));
+}
+
 TEST_CASE("a kernel named like a built-in is found under its own name, and can call that built-in") {
   const std::string written = R"(
     #define KERNEL __kernel

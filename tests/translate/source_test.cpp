@@ -107,7 +107,8 @@ TEST_CASE("each file read and each place sought in vain is a dependency, once") 
   const Source source =
       source_in(shell, "#if 0\n#include \"a.h\"\n#include \"a.h\"\n#endif", {.include_dirs = {shell.folder() / "lib"}});
   detail::Includes includes(source);
-  CHECK(detail::scan_includes(source, includes));
+  detail::List<detail::ScannedFile> scanned;
+  CHECK(detail::scan_includes(source, includes, scanned));
   REQUIRE(includes.dependencies().size() == 2);
   CHECK(includes.dependencies()[0].path == shell.folder() / "a.h");
   CHECK_FALSE(includes.dependencies()[0].found);
@@ -118,7 +119,8 @@ TEST_CASE("a scan says when it cannot know every include") {
   for (const char* text : {"#include NAME", "auto s = R\"(/*)\";", "#if __has_include(NAME)\n#endif", "/*"}) {
     const Source source = source_of(text);
     detail::Includes includes(source);
-    CHECK_FALSE(detail::scan_includes(source, includes));
+    detail::List<detail::ScannedFile> scanned;
+    CHECK_FALSE(detail::scan_includes(source, includes, scanned));
   }
 }
 

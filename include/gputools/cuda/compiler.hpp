@@ -37,7 +37,27 @@ struct Unit {
   std::string text;
   std::vector<std::string> flags;
   backend::ModuleInfo info;
+  std::vector<std::string> headers{};  ///< Names and texts, in turn.
 };
+
+/// Gives NVRTC the headers in memory, and returns the source's text. NVRTC refuses a byte order mark or UTF-16, so if
+/// a file has either, every file goes to it as clean text.
+inline std::string add_headers(Unit& unit, const backend::Source& source, Includes& includes) {
+  for (const auto& [name, text] : source.options.headers) {
+    unit.headers.push_back(name);
+    unit.headers.push_back(clean_source(text, name));
+  }
+  List<ScannedFile> files;
+  unit.info.cacheable = scan_includes(source, includes, files);
+  bool recoded = false;
+  for (const ScannedFile& scanned : files) recoded = recoded || scanned.file.recoded;
+  if (!recoded) return source.text;
+  for (const ScannedFile& scanned : files) {
+    unit.headers.push_back(scanned_name(scanned.file));
+    unit.headers.push_back(concat({"#line 1 ", string_literal(scanned.file.name), '\n', scanned.text}));
+  }
+  return files[0].text;
+}
 
 inline Unit make_unit(const backend::Source& source) {
   const BuildOptions& options = source.options;
@@ -54,11 +74,10 @@ inline Unit make_unit(const backend::Source& source) {
         sizeof(long) == 8 ? "#define __NVCC__ 1\ntypedef unsigned int uint;\ntypedef unsigned long ulong;\n"
                           : "#define __NVCC__ 1\ntypedef unsigned int uint;\ntypedef unsigned long long ulong;\n";
     unit.text = concat({options.language == Language::native ? as_nvcc : "", define_lines(options), "#line 1 ",
-                        string_literal(source.name), '\n', source.text});
+                        string_literal(source.name), '\n', add_headers(unit, source, includes)});
     unit.flags = options.flags;
     unit.flags.emplace_back("-default-device");
     for (const auto& folder : options.include_dirs) unit.flags.push_back(concat({"-I", folder.string()}));
-    unit.info.cacheable = scan_includes(source, includes);
   }
   unit.info.dependencies = includes.dependencies();
   return unit;
@@ -95,21 +114,18 @@ inline Compiled compile(const Nvrtc& nvrtc, const backend::Source& source, std::
   unit.flags.push_back(concat({"-arch=", target}));
   std::vector<const char*> flags;
   for (const std::string& flag : unit.flags) flags.push_back(flag.c_str());
-  std::vector<std::string> headers;
   std::vector<const char*> header_texts;
   std::vector<const char*> header_names;
-  headers.reserve(source.options.headers.size());
-  for (const auto& [name, text] : source.options.headers) {
-    if (translated) break;
-    header_texts.push_back(headers.emplace_back(clean_source(text, name)).c_str());
-    header_names.push_back(name.c_str());
+  for (std::size_t i = 0; i < unit.headers.size(); i += 2) {
+    header_names.push_back(unit.headers[i].c_str());
+    header_texts.push_back(unit.headers[i + 1].c_str());
   }
 
   // NVRTC looks for includes beside the name. Text from no file gets a folder that cannot exist, not the working one.
   const std::string name = concat({source.folder.empty() ? "/dev/null" : source.folder.c_str(), '/',
                                    std::filesystem::path(source.name).filename().string()});
   NvrtcProgram program = nullptr;
-  nvrtc.check(nvrtc.create(&program, unit.text.c_str(), name.c_str(), static_cast<int>(headers.size()),
+  nvrtc.check(nvrtc.create(&program, unit.text.c_str(), name.c_str(), static_cast<int>(header_names.size()),
                            header_texts.data(), header_names.data()));
   const OnExit destroy([&] { nvrtc.destroy(&program); });
   const auto fetch = [&](auto size_of, auto contents_of) {

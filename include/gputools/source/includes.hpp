@@ -35,6 +35,7 @@ struct SourceFile {
   std::size_t id = 0;      ///< A small number, the same for every path to one file.
   bool in_memory = false;  ///< One of `BuildOptions::headers`.
   bool found = false;
+  bool recoded = false;  ///< Its bytes on disk are not this text, as with a byte order mark.
 };
 
 inline SourceFile root_file(const backend::Source& source) {
@@ -154,6 +155,7 @@ class Includes {
     if (error == 0) {
       file = {name, folder_of(name), store_.keep(clean_source(bytes, name)), identities_.add(identity_of(path)), false,
               true};
+      file.recoded = !file.text.starts_with(bytes);
     }
     paths_.add(name);
     files_.push_back(file);
