@@ -83,6 +83,8 @@ void initializers(global int* report, int one) {
   const short table[4] = {10, 20, 30};
   char text[] = "a\n\x41\101" "z";
   CHECK(narrowed[0] == 0 && table[one] == 20 && table[3] == 0 && sizeof text == 6 && text[2] == text[3] && "xyz"[one] == 'y');
+  char braced[] = {"ab"}, picked[] = {"ab"[1], 2, 3, 4};
+  CHECK(sizeof braced == 3 && braced[one] == 'b' && sizeof picked == 4 && picked[0] == 'b');
   struct point p = {one, 2}, both[2] = {p, swapped(p)};
   p = (struct point){p.y, p.x};
   CHECK(p.x == 2 && p.y == 1 && both[1].x == 2 && (int[]){5, 6}[one] == 6);

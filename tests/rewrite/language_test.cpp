@@ -72,7 +72,7 @@ TEST_CASE("vector literals, swizzles, operators and shifts mean what OpenCL says
 
 TEST_CASE("structs have OpenCL's layout, and packed and volatile ones can be used") { run_checks("layout.cl", 13); }
 
-TEST_CASE("the C that is not C++ means what C says") { run_checks("c_language.cl", 21); }
+TEST_CASE("the C that is not C++ means what C says") { run_checks("c_language.cl", 22); }
 
 TEST_CASE("constant data keeps its values, also past 64 KiB") { run_checks("constants.cl", 7); }
 

@@ -73,13 +73,14 @@ class InitializerTree {
     const Code code = e.is_string ? string_initializer(c_, level.type, e.string) : operand(c_, e);
     nodes_[level.node] = {code, {}, is_zero(e)};
     is_static_ &= e.is_static;
+    if (level.node == 0) string_length_ = level.type.count;
   }
 
   /// Whether nothing but the first part of `level` has been entered.
   [[nodiscard]] bool is_first(const Level& level) const { return nodes_[level.node].parts.size() == 1; }
 
   /// The length that the elements give to an array that has none.
-  [[nodiscard]] std::size_t length() const { return nodes_[0].parts.size(); }
+  [[nodiscard]] std::size_t length() const { return string_length_ + nodes_[0].parts.size(); }
 
   Initial finish(const Type& type) {
     const Code code = write(0, type);
@@ -123,6 +124,7 @@ class InitializerTree {
 
   Context& c_;
   List<Node> nodes_;
+  std::size_t string_length_ = 0;
   bool is_static_ = true;
 };
 

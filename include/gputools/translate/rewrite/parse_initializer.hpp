@@ -40,9 +40,7 @@ inline Expr Parser::braced_value(const Type& type) {
 
 /// Completes an array `type` that has no length. `known` becomes the value, unless that is in a list.
 inline Initial Parser::initializer(Type& type, Expr& known) {
-  const bool is_string =
-      type.is_array() && in_.is("{") && in_.peek_second().kind == TokenKind::string && type.target->is_integer();
-  if (type.is_aggregate() && in_.is("{") && !is_string) {
+  if (type.is_aggregate() && in_.is("{")) {
     if (type.is_record() && !type.record->is_complete) c_.fail({describe(type), " is not defined"});
     InitializerTree tree(c_);
     braced_list(tree, {0, type, 0});
@@ -56,13 +54,10 @@ inline Initial Parser::initializer(Type& type, Expr& known) {
     known = in_.is("{") ? braced_value(type) : convert(c_, assignment(), type, "the initialiser");
     return {operand(c_, known), known.is_static};
   }
-  if (is_string) in_.next();
+
   const Expr e = assignment();
   if (!takes_string(type, e)) c_.fail({"an array is initialised by a list in braces, or by a string"});
-  if (is_string) {
-    in_.accept(",");
-    in_.expect("}");
-  }
+
   if (type.count == 0) type.count = e.type.count;
   known.string = e.string.substr(0, type.count);
   return {string_initializer(c_, type, e.string), true};
@@ -137,7 +132,8 @@ inline void Parser::braced_list(InitializerTree& tree, const InitializerTree::Le
       Expr e = in_.is("{") ? braced_value(part.type) : assignment();
       if (takes_string(whole.type, e) && tree.is_first(whole)) {
         part = whole;
-        path.back().index = whole.type.count - 1;
+        if (part.type.count == 0) part.type.count = e.type.count;
+        path.back().index = SIZE_MAX - 1;
       }
       while (part.type.is_aggregate() && !takes_string(part.type, e) &&
              !(e.type.is_record() && same(e.type, part.type))) {
