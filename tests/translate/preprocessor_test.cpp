@@ -187,6 +187,9 @@ TEST_CASE("runaway macros, circular includes and deep nesting stop at a stated l
              ContainsSubstring("goes past the limit"));
   CHECK_THAT(preprocessed("#define I(x) x\n" + repeated("I(", 300) + repeated(")", 300)),
              ContainsSubstring("the limit of 256"));
+  CHECK_THAT(preprocessed("#define I(x) x\n" + repeated("I(", 20'000) + repeated(")", 20'000)),
+             ContainsSubstring("the limit of 2097152"));
+  CHECK_THAT(preprocessed(repeated("#pragma push_macro(\"A\")\n", 2000)), ContainsSubstring("the limit of 1024"));
   CHECK_THAT(preprocessed("#if " + repeated("(-", 5000) + "\n#endif"), ContainsSubstring("the limit of 256"));
   CHECK_THAT(preprocessed("#include \"h\"", {.headers = {{"h", "#include \"h\""}}}),
              ContainsSubstring("the limit of 200"));

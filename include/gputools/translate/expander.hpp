@@ -26,6 +26,9 @@ inline constexpr std::size_t base_expansion_tokens = std::size_t{1} << 22;
 inline constexpr std::size_t expansion_tokens_per_token = 256;
 inline constexpr std::size_t max_expansion_tokens = std::size_t{1} << 26;
 
+/// The tokens in the arguments of the calls that are open at one time. Each level of nesting holds its own copy.
+inline constexpr std::size_t max_argument_tokens = std::size_t{1} << 21;
+
 /// The tokens of a source between its directives.
 class TokenReader {
  public:
@@ -160,7 +163,14 @@ class Expander {
     return true;
   }
 
-  void enter(const Token& name) {
+  void enter(const Call& call) {
+    const Token& name = call.name;
+    held_ += call.tokens.size();
+    if (held_ > max_argument_tokens) {
+      fail_limit(stream_->files[name.file], name.line,
+                 {"the arguments of macro ", name.text, " and the calls around it are past the limit of ",
+                  max_argument_tokens, " tokens"});
+    }
     if (++depth_ <= max_preprocessor_nesting) return;
     fail_limit(stream_->files[name.file], name.line,
                {"calls of macro ", name.text, " nest deeper than the limit of ", max_preprocessor_nesting});
@@ -199,12 +209,13 @@ class Expander {
     std::size_t& first = call.expanded_bounds[2 * argument];
     std::size_t& last = call.expanded_bounds[2 * argument + 1];
     if (first == not_expanded) {
-      enter(call.name);
+      enter(call);
       first = call.expanded.size();
       push_alone(call.tokens, call.bounds[argument], call.bounds[argument + 1]);
       for (Token token = next(); token.kind != TokenKind::end; token = next()) call.expanded.push_back(token);
       last = call.expanded.size();
       --depth_;
+      held_ -= call.tokens.size();
     }
     for (std::size_t i = first; i < last; ++i) add(out, call.expanded[i], call.name);
   }
@@ -299,6 +310,7 @@ class Expander {
   List<std::size_t> open_macros_;  // Those whose replacements are being read.
   List<std::size_t> floors_;       // For each, how much of `pending_` lies beyond its replacement.
   std::size_t depth_ = 0;
+  std::size_t held_ = 0;
   std::size_t spent_ = 0;
   std::size_t allowed_ = base_expansion_tokens;
   std::uint32_t counter_ = 0;

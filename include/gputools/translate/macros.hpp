@@ -18,6 +18,7 @@ GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail {
 
 inline constexpr std::size_t max_macro_parameters = 256;
+inline constexpr std::size_t max_pushed_macros = 1024;
 
 struct Macro {
   enum class Form : std::uint8_t { none, object, function, variadic, line, file, counter };
@@ -63,7 +64,10 @@ class Macros {
   void undefine(std::string_view name) { (*this)[number_of(name)] = {}; }
 
   /// `#pragma push_macro`.
-  void push(std::string_view name) {
+  void push(std::string_view name, const Token& where) {
+    if (saved_.size() == max_pushed_macros) {
+      fail_at(stream_->files, where, {"#pragma push_macro is past the limit of ", max_pushed_macros, " macros"});
+    }
     saved_.push_back((*this)[number_of(name)]);
     saved_names_.push_back(name);
   }

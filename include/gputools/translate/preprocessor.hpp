@@ -283,7 +283,7 @@ class Preprocessor final : TokenReader {
     }
     if ((first == "push_macro" || first == "pop_macro") && words.size() == 4 && words[2].text.size() > 2) {
       const std::string_view name = words[2].text.substr(1, words[2].text.size() - 2);
-      first == "push_macro" ? macros_.push(name) : macros_.pop(name);
+      first == "push_macro" ? macros_.push(name, token) : macros_.pop(name);
       return false;
     }
     if (first == "OPENCL" && words.size() == 5 && words[1].text == "EXTENSION" && words[4].text == "enable" &&
