@@ -11,6 +11,7 @@
 #include <gputools/detail/interface.hpp>
 #include <gputools/detail/on_exit.hpp>
 #include <gputools/memory/backoff.hpp>
+#include <gputools/memory/copy_past_cache.hpp>
 #include <gputools/memory/crew.hpp>
 
 #include <algorithm>
@@ -34,14 +35,17 @@ struct StagingPlan {
   std::size_t chunks;
   std::size_t piece;
   unsigned helpers;
+  bool past_cache;  ///< Whether to fill the slots with copy_past_cache().
 };
 
 /// The host and the device work at once except on the first and last chunks, but each chunk costs driver calls.
-inline StagingPlan plan_staging(std::size_t bytes, unsigned cpus) noexcept {
+inline StagingPlan plan_staging(std::size_t bytes, unsigned cpus, bool uploads) noexcept {
   const std::size_t chunk = std::clamp(std::bit_floor(bytes / 4), 128 * kibibyte, slot_bytes);
   const std::size_t piece = std::clamp(chunk / 16, 32 * kibibyte, 128 * kibibyte);
   const std::size_t threads = std::clamp<std::size_t>(bytes / (64 * kibibyte), 1, cpus);
-  return {chunk, (bytes - 1) / chunk + 1, piece, static_cast<unsigned>(threads - 1)};
+  // Many threads that all bypass the cache for long take the memory's bandwidth from the device.
+  const bool past_cache = uploads && (bytes < 32 * mebibyte || threads <= 4);
+  return {chunk, (bytes - 1) / chunk + 1, piece, static_cast<unsigned>(threads - 1), past_cache};
 }
 
 /// For paths that already have an error to report, or nobody to report one to.
@@ -106,8 +110,9 @@ class PieceCopier : Immovable {
     } while (!next_.compare_exchange_weak(piece, piece + 1, std::memory_order_relaxed));
     const std::size_t start = piece * plan_.piece;
     Chunk& entry = chunks_[start / plan_.chunk % window_];
-    std::memcpy(entry.to + start % plan_.chunk, entry.from + start % plan_.chunk,
-                std::min(plan_.piece, bytes_ - start));
+    std::byte* const to = entry.to + start % plan_.chunk;
+    const std::span from(entry.from + start % plan_.chunk, std::min(plan_.piece, bytes_ - start));
+    plan_.past_cache ? copy_past_cache(from, to) : void(std::memcpy(to, from.data(), from.size()));
     entry.left.fetch_sub(1, std::memory_order_release);
     return true;
   }

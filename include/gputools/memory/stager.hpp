@@ -66,7 +66,7 @@ class Stager : Immovable {
   /// Uploads const bytes, returning once they may be reused; or downloads others, returning once they have arrived.
   template <class Byte>
   void transfer(Queue& queue, const Memory& memory, std::size_t offset, std::span<Byte> host) {
-    const StagingPlan plan = plan_staging(host.size(), Crew::instance().size());
+    const StagingPlan plan = plan_staging(host.size(), Crew::instance().size(), std::is_const_v<Byte>);
     grow(host.size(), std::min(most_slots, 2 * plan.chunks));
     std::array<Slot*, PieceCopier::widest_window> room{};
     const std::span slots = take_slots(queue, std::span(room).first(std::min(room.size(), plan.chunks)));
