@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <string_view>
 
 #include "support/shell.hpp"
@@ -150,7 +151,7 @@ TEST_CASE("CUDA C++ runs on CUDA alone, under plain names and with sizes checked
   });
 }
 
-TEST_CASE("PTX loads with or without its NUL, and bytes move a program to the back end that they need") {
+TEST_CASE("PTX loads with or without its NUL, and what the driver refuses comes with its log") {
   if (cuda_devices().empty()) SKIP_WITHOUT_GPU("no CUDA device");
   const Device cuda = cuda_devices().front();
   CHECK(answer_of(Program::from_binary(cuda, std::string(ptx))) == 42);
@@ -159,7 +160,15 @@ TEST_CASE("PTX loads with or without its NUL, and bytes move a program to the ba
   CHECK(program.kernel_names() == std::vector<std::string>{"answer"});
   CHECK(answer_of(Program::from_binary(cuda, program.binary())) == 42);
   CHECK_ERROR(Program::from_binary(cuda, std::string(ptx) + " .entry x() { bogus; }"), "bogus");
+}
 
+TEST_CASE("bytes move a program to the back end that they need") {
+  const auto on_opencl = [](const Device& device) {
+    return device.backend_name() == "opencl" && device.uuid() == cuda_devices().front().uuid();
+  };
+  if (cuda_devices().empty() || std::ranges::none_of(devices(), on_opencl))
+    SKIP_WITHOUT_GPU("no GPU on both back ends");
+  const Device cuda = cuda_devices().front();
   const Device opencl = cuda.with_backend("opencl");
   CHECK(Program::from_binary(opencl, ptx).device() == cuda);
   const Program built = Program::from_source(opencl, "kernel void answer(global int* out) { *out = 7; }");

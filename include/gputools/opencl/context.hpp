@@ -151,10 +151,10 @@ class Context {
   /// Takes the parameters from a build in which every kernel has some, or failing that from the PTX.
   void describe_apart(const std::string& text, const std::string& flags, const clhpp::Program& program,
                       std::vector<backend::KernelSignature>& kernels) const {
-    std::string padding;
+    std::string padding;  // Not variadic macros, which that driver refuses.
     for (const backend::KernelSignature& kernel : kernels) {
       if (kernel.parameters.empty())
-        append(padding, {"#define ", kernel.symbol, "(...) ", kernel.symbol, "(int gputools_unused)\n"});
+        append(padding, {"#define ", kernel.symbol, "(gputools_void) ", kernel.symbol, "(int gputools_unused)\n"});
     }
     Built padded = compile(adapter_, context_, padding + text, flags + argument_info);
     if (padded.status != CL_SUCCESS) return take_parameters(kernels, ptx_kernels(code_of(adapter_, program), true));
