@@ -20,6 +20,13 @@ inline void check_fits(const char* call, std::size_t count, std::size_t offset, 
   }
 }
 
+inline void check_whole(std::size_t bytes, std::size_t element_size) {
+  if (bytes % element_size != 0) {
+    fail(ErrorCode::invalid_argument,
+         {"as: ", bytes, " bytes are not a whole number of ", element_size, "-byte elements"});
+  }
+}
+
 template <class B>
 struct SliceState {
   BlockRef<B> block;
@@ -63,10 +70,7 @@ class Slice {
   template <detail::Element U>
   [[nodiscard]] Slice<U, B> as() const {
     static_cast<void>(state_.block.require("as", "buffer"));
-    if (state_.size % sizeof(U) != 0) {
-      detail::fail(ErrorCode::invalid_argument,
-                   {"as: ", state_.size, " bytes are not a whole number of ", sizeof(U), "-byte elements"});
-    }
+    detail::check_whole(state_.size, sizeof(U));
     return detail::Access::make<Slice<U, B>>(state_);
   }
 

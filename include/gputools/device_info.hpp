@@ -25,7 +25,9 @@ struct ComputeCapability {
   int minor = 0;  ///< After the point.
 
   /// Older is less.
-  friend auto operator<=>(const ComputeCapability&, const ComputeCapability&) = default;
+  auto operator<=>(const ComputeCapability&) const = default;
+  /// Compares both numbers.
+  bool operator==(const ComputeCapability&) const = default;
 };
 
 /// Whether a back end can be used on this machine.

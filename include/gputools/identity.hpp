@@ -96,7 +96,9 @@ struct Uuid {
   }
 
   /// Compares the bytes.
-  friend auto operator<=>(const Uuid&, const Uuid&) = default;
+  auto operator<=>(const Uuid&) const = default;
+  /// Compares the bytes.
+  bool operator==(const Uuid&) const = default;
 
  private:
   static constexpr bool follows_dash(std::size_t i) noexcept { return i == 4 || i == 6 || i == 8 || i == 10; }
@@ -140,7 +142,9 @@ struct PciId {
   }
 
   /// Compares the fields in order.
-  friend auto operator<=>(const PciId&, const PciId&) = default;
+  auto operator<=>(const PciId&) const = default;
+  /// Compares the fields in order.
+  bool operator==(const PciId&) const = default;
 };
 
 /// A UUID or a PCI address: whichever names a device.
@@ -178,7 +182,9 @@ class UniqueId {
   [[nodiscard]] std::optional<PciId> pci_id() const noexcept { return pci_id_; }
 
   /// Compares what they hold.
-  friend auto operator<=>(const UniqueId&, const UniqueId&) = default;
+  auto operator<=>(const UniqueId&) const = default;
+  /// Compares what they hold.
+  bool operator==(const UniqueId&) const = default;
 
  private:
   std::optional<Uuid> uuid_;

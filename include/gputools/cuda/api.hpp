@@ -29,7 +29,7 @@ using Result = int;
 using Pointer = unsigned long long;
 using Object = unsigned long long;  ///< A texture or a surface.
 
-enum Status : int {
+enum Outcome : int {
   success = 0,
   invalid_value = 1,
   out_of_memory = 2,
@@ -195,6 +195,7 @@ using UuidBytes = std::array<unsigned char, 16>;
   OPTIONAL(graph_exec_destroy, cuGraphExecDestroy, (CUgraphExec_st*))
 
 struct Driver {
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it is a declarator.
 #define GPUTOOLS_DECLARE(member, symbol, parameters) Result(*member) parameters = nullptr;
   GPUTOOLS_CUDA_CALLS(GPUTOOLS_DECLARE, GPUTOOLS_DECLARE)
 #undef GPUTOOLS_DECLARE
