@@ -82,13 +82,20 @@ def check(tidy: str, sources: list[Source]) -> bool:
     return result.returncode == 0
 
 
+def group_of(source: Source) -> str:
+    # The fake drivers define what every other file only declares.
+    if source.path.parent.name == "fakes":
+        return "fakes"
+    return source.path.relative_to(ROOT).parts[0].replace("cmake", "examples")
+
+
 def main() -> int:
     if len(sys.argv) not in (3, 4):
         sys.exit(__doc__)
     sources = read_sources(Path(sys.argv[2]).resolve(), sys.argv[3] if len(sys.argv) == 4 else "")
     groups: dict[str, list[Source]] = {}
     for source in sources:
-        groups.setdefault(source.path.relative_to(ROOT).parts[0].replace("cmake", "examples"), []).append(source)
+        groups.setdefault(group_of(source), []).append(source)
     with ThreadPoolExecutor(int(os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", os.cpu_count() or 1))) as pool:
         passed = list(pool.map(lambda group: check(sys.argv[1], group), sorted(groups.values(), key=len, reverse=True)))
     print(f"clang-tidy read {len(sources)} files")

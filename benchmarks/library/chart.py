@@ -1,9 +1,7 @@
-"""Draws the add job's times as SVG on standard output: chart.py RESULTS.json"""
+"""Draws the add job's times as SVG."""
 
 import math
-import sys
 from html import escape
-from pathlib import Path
 
 from results import SIZES, Results
 
@@ -16,7 +14,7 @@ SERIES = (
     ("Plain driver calls", "cuda/add/raw", "#d55e00", ""),
     ("Boost.Compute", "opencl/add/boost", "#e69f00", "6 4"),
 )
-WIDTH, HEIGHT = 760, 400
+WIDTH, HEIGHT = 790, 400
 LEFT, RIGHT, TOP, BOTTOM = 56, 560, 68, 344
 
 
@@ -67,12 +65,3 @@ def chart(results: Results) -> str:
         label_y = max(points[-1][1] + 4, label_y + 16)
         parts.append(text(RIGHT + 10, label_y, f"{label} {ratios[cases][-1]:.2f}×", f'fill="{colour}"'))
     return "\n".join([*parts, "</svg>"])
-
-
-if __name__ == "__main__":
-    if len(sys.argv) != 2:
-        sys.exit(__doc__)
-    measured = Results.load(Path(sys.argv[1]))
-    if f"cuda/add/floor/{SIZES[0]}" not in measured.samples:
-        sys.exit(f"{sys.argv[1]} has no CUDA floor: the chart needs a run on an NVIDIA GPU")
-    print(chart(measured))

@@ -1,39 +1,14 @@
 #ifndef GPUTOOLS_BENCHMARKS_LIBRARY_DRIVER_HPP
 #define GPUTOOLS_BENCHMARKS_LIBRARY_DRIVER_HPP
 
-// The CUDA Driver API, straight from cuda.h and sharing no code with gputools.
-
 #include <embedded/add_fatbin.hpp>
+#include "../driver_calls.hpp"
 #include "add_data.hpp"
 
-#include <cuda.h>
-#include <dlfcn.h>
-
 #include <array>
-#include <stdexcept>
 #include <string>
 
 namespace bench {
-
-// Found at run time only so that the benchmarks start on a machine with no driver.
-inline void* driver_symbol(const char* name) {
-  static void* const library = dlopen("libcuda.so.1", RTLD_NOW);
-  void* const symbol = library == nullptr ? nullptr : dlsym(library, name);
-  if (symbol == nullptr) throw std::runtime_error(std::string("the CUDA driver has no ") + name);
-  return symbol;
-}
-
-inline void check_driver(CUresult result, const char* name) {
-  if (result != CUDA_SUCCESS) throw std::runtime_error(name + (" failed with error " + std::to_string(result)));
-}
-
-// Two steps, so that cuda.h turns the name into its versioned symbol before it is quoted.
-#define DRIVER_SYMBOL(name, ...)                                                            \
-  do {                                                                                      \
-    static const auto function = reinterpret_cast<decltype(&(name))>(driver_symbol(#name)); \
-    check_driver(function(__VA_ARGS__), #name);                                             \
-  } while (false)
-#define DRIVER(name, ...) DRIVER_SYMBOL(name, __VA_ARGS__)
 
 /// A device's primary context, with the add kernel loaded from a cubin. They last as long as the process.
 class Driver {

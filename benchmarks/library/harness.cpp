@@ -26,7 +26,7 @@ bool failed = false;
 
 namespace bench {
 
-void add_case(const Target& target, const std::string& name, std::function<void(State&)> body) {
+Case add_case(const Target& target, const std::string& name, std::function<void(State&)> body) {
   const auto guarded = [body = std::move(body)](State& state) {
     try {
       body(state);
@@ -35,7 +35,7 @@ void add_case(const Target& target, const std::string& name, std::function<void(
       state.SkipWithError(error.what());
     }
   };
-  benchmark::RegisterBenchmark((target.label + '/' + name).c_str(), guarded)
+  return benchmark::RegisterBenchmark((target.label + '/' + name).c_str(), guarded)
       ->UseRealTime()
       ->MinTime(0.02)
       ->Unit(benchmark::kMicrosecond);
@@ -44,8 +44,10 @@ void add_case(const Target& target, const std::string& name, std::function<void(
 void add_sized_cases(const Target& target, const std::string& contestant,
                      const std::function<void(State&, AddData&)>& body) {
   for (const int size : target.sizes) {
-    add_case(target, "add/" + contestant + '/' + std::to_string(size),
-             [=](State& state) { body(state, add_data(size)); });
+    auto* added = add_case(target, "add/" + contestant + '/' + std::to_string(size),
+                           [=](State& state) { body(state, add_data(size)); });
+    // Here a job takes about as long as waking a thread can, so the repetitions scatter most.
+    if (size == 20) added->Repetitions(11);
   }
 }
 

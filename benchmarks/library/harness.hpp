@@ -34,9 +34,10 @@ struct Target {
 };
 
 using State = benchmark::State;
+using Case = decltype(benchmark::RegisterBenchmark("", std::function<void(State&)>()));
 
 /// Registers a case. An exception fails it, and the run.
-void add_case(const Target& target, const std::string& name, std::function<void(State&)> body);
+Case add_case(const Target& target, const std::string& name, std::function<void(State&)> body);
 
 /// Registers a case for each size of the add job.
 void add_sized_cases(const Target& target, const std::string& contestant,

@@ -57,8 +57,8 @@ class Session:
                     self.results.add(f"{name}/allocations", run["allocations"])
 
     def library(self) -> None:
-        # Beside a GPU, the CPU's largest size would be a good part of the whole run.
-        self.google_benchmark([], "." if self.best == "cpu" else "-^cpu/add/.*/26/", "")
+        # Beside a GPU, the cases that no target needs, and the CPU's largest, would be a good part of the whole run.
+        self.google_benchmark([], "." if self.best == "cpu" else "-^cpu/add/(boost|.*/26/)|preallocated", "")
 
     def cupy(self) -> None:
         if self.best == "cuda" and importlib.util.find_spec("cupy"):

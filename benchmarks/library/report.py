@@ -23,32 +23,32 @@ def add_job_rows() -> Iterator[Row]:
         return Row(f"{title} 2^{size}", f"{device}/add/gputools/{size}", tuple(f"{n}/{size}" for n in names), **target)
 
     for size in SIZES:
-        yield row("CUDA add, plain driver,", "cuda", size, "raw", at_least=5 if size == 26 else 2)
+        yield row("CUDA add : plain driver,", "cuda", size, "raw", at_least=5 if size == 26 else 2)
     for size, limit in ((10, 1.6), (20, 2.5), (26, 1.35)):
-        yield row("CUDA add, floor,", "cuda", size, "floor", at_most=limit)
+        yield row("CUDA add : floor,", "cuda", size, "floor", at_most=limit)
     peers = ("opencl/add/boost", "cupy", "runtime")
-    yield row("CUDA add, best peer,", "cuda", 10, *peers, at_most=1.1)
+    yield row("CUDA add : best peer,", "cuda", 10, *peers, at_most=1.1)
     for size, gain in ((20, 1.5), (23, 4), (26, 4)):
-        yield row("CUDA add, best peer,", "cuda", size, *peers, at_least=gain)
+        yield row("CUDA add : best peer,", "cuda", size, *peers, at_least=gain)
     for size in SIZES:
-        yield row("OpenCL add, Boost,", "opencl", size, "boost", at_least=4 if size == 26 else 2)
+        yield row("OpenCL add : Boost.Compute,", "opencl", size, "boost", at_least=4 if size == 26 else 2)
     for size in SIZES:
-        yield row("CPU add, raw OpenCL,", "cpu", size, "raw", at_least=1)
+        yield row("CPU add : raw OpenCL,", "cpu", size, "raw", at_least=1)
     for size in SIZES:
-        yield row("2 cores, plain copies,", "two_cores_cuda", size, "preallocated", at_least=1)
+        yield row("CUDA add on 2 cores : preallocated,", "two_cores_cuda", size, "preallocated", at_least=1)
 
 
 def rows() -> Iterator[Row]:
     yield from add_job_rows()
-    yield Row("Stream of jobs, floor", "cuda/stream/gputools", ("cuda/stream/floor",), at_least=1.25)
-    yield Row("Replay, raw launches", "cuda/replay/gputools", ("cuda/launch/raw",), at_least=4)
-    yield Row("read_buffer, plain copy", "cuda/read/gputools", ("cuda/read/raw",), at_least=2.5)
-    yield Row("8 threads, raw streams", "cuda/threads/gputools", ("cuda/threads/raw",), at_least=0.9)
-    yield Row("Start, raw driver", "cuda/start/gputools", ("cuda/start/raw",), at_most=1.1)
+    yield Row("Stream of jobs : floor", "cuda/stream/gputools", ("cuda/stream/floor",), at_least=1.25)
+    yield Row("Replay : raw launches", "cuda/replay/gputools", ("cuda/launch/raw",), at_least=4)
+    yield Row("read_buffer : plain copy", "cuda/read/gputools", ("cuda/read/raw",), at_least=2.5)
+    yield Row("8 threads : raw streams", "cuda/threads/gputools", ("cuda/threads/raw",), at_least=0.9)
+    yield Row("Start : raw driver", "cuda/start/gputools", ("cuda/start/raw",), at_most=1.1)
     yield Row("Cache hit, us", "cuda/start/from_source", at_most=2000)
     yield Row("Cache hit loads NVRTC", "cuda/start/nvrtc_loaded", at_most=0)
     for device, label in (("cuda", "CUDA"), ("opencl", "OpenCL"), ("cpu", "CPU")):
-        yield Row(f"{label} launch, raw", f"{device}/launch/gputools", (f"{device}/launch/raw",), at_most=1.05)
+        yield Row(f"{label} launch : raw", f"{device}/launch/gputools", (f"{device}/launch/raw",), at_most=1.05)
         yield Row(f"{label} launch, allocations", f"{device}/launch/gputools/allocations", at_most=0)
         yield Row(f"{label} empty run, us", f"{device}/empty_run/gputools", at_most=1)
         yield Row(f"{label} create and free, us", f"{device}/buffer/gputools", at_most=0.3)
@@ -58,8 +58,9 @@ def rows() -> Iterator[Row]:
         yield Row(f"{label} host growth, MiB", f"{device}/memory/host_growth", at_most=1)
         yield Row(f"{label} device growth, MiB", f"{device}/memory/device_growth", at_most=0)
     for level in ("O0", "O2"):
-        yield Row(f"core.hpp, CLHPP, -{level}", f"compile/{level}/core", (f"compile/{level}/clhpp",), at_most=1.5)
-        yield Row(f"gputools.hpp, Boost, -{level}", f"compile/{level}/full", (f"compile/{level}/boost",), at_most=2)
+        yield Row(f"core.hpp : CLHPP, -{level}", f"compile/{level}/core", (f"compile/{level}/clhpp",), at_most=1.5)
+        yield Row(f"gputools.hpp : Boost.Compute, -{level}", f"compile/{level}/full",
+                  (f"compile/{level}/boost",), at_most=2)
 
 
 def number(figure: float) -> str:
@@ -78,9 +79,17 @@ def judged(results: Results, row: Row) -> Optional[list[str]]:
         figure = theirs / ours if row.at_least else ours / theirs
         times = f"{number(ours)} : {number(theirs)} ~{max(results.spread(row.ours), results.spread(rival)):.0%}"
     if row.at_least:
-        return [row.title, number(figure), f">= {row.at_least}", "ok" if figure >= row.at_least else "SHORT", times]
-    assert row.at_most is not None
-    return [row.title, number(figure), f"<= {row.at_most}", "ok" if figure <= row.at_most else "SHORT", times]
+        shown, target, met = f"{figure:.2f}x speed", f">= {row.at_least}", figure >= row.at_least
+    else:
+        assert row.at_most is not None
+        shown = f"{figure:.2f}x time" if rivals else number(figure)
+        target, met = f"<= {row.at_most}", figure <= row.at_most
+    return [row.title, shown, target, "met" if met else "SHORT", times]
+
+
+def verdicts(results: Results) -> list[list[str]]:
+    heading = ["gputools : rival", "Figure", "Target", "Verdict", "Times, us ~spread"]
+    return [heading, *(cells for row in rows() if (cells := judged(results, row)))]
 
 
 def add_job_times(results: Results) -> list[list[str]]:
@@ -99,12 +108,10 @@ def aligned(table: list[list[str]]) -> str:
 
 
 def report(results: Results) -> str:
-    verdicts = [cells for row in rows() if (cells := judged(results, row))]
     sections = [
         "\n".join(f"{key}: {value}" for key, value in sorted(results.machine.items())),
         aligned(add_job_times(results)),
-        aligned([["Row, rival", "Figure", "Target", "", "Ours : rival's, us ~spread"], *verdicts]),
-        "Against a rival, >= is times faster and <= is times as long.",
+        aligned(verdicts(results)),
         "\n".join(f"FAILED {error}" for error in sorted(set(results.errors))),
     ]
     return "\n\n".join(filter(None, sections))

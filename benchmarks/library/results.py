@@ -1,4 +1,4 @@
-"""The file of measurements that measure.py writes, and report.py and chart.py read."""
+"""The file of measurements that measure.py writes, and report.py and publish.py read."""
 
 import json
 import statistics
