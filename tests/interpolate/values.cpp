@@ -2,6 +2,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <filesystem>
+#include <mutex>
 #include <numeric>
 #include <string>
 #include <vector>
@@ -19,6 +20,19 @@ using Floats = std::vector<float>;
 constexpr std::array boundaries{Boundary::mirror, Boundary::reflect, Boundary::periodic};
 constexpr std::array methods{Method::nearest, Method::linear,   Method::quadratic,
                              Method::cubic,   Method::lanczos3, Method::lanczos4};
+
+// Compiling is most of these tests' time, so the first call fills the cache on all processors at once.
+std::vector<gputools::Device> ready_devices() {
+  std::vector<gputools::Device> devices = support::every_device();
+  static std::once_flag compiled;
+  std::call_once(compiled, [&] {
+    examples::parallel_for(devices.size() * methods.size(), [&](std::size_t i) {
+      const Interpolator unused(devices[i / methods.size()], Floats(1), {1}, methods.at(i % methods.size()),
+                                Boundary::mirror);
+    });
+  });
+  return devices;
+}
 
 // The values at a point, by boundary and then by method.
 struct Answer {
@@ -74,7 +88,7 @@ const Volume& mri() {
 void check_on_mri(const std::vector<Answer>& answers, std::span<const Method> columns) {
   const Volume& volume = mri();
   if (volume.samples.empty()) return;
-  for (const gputools::Device& device : support::every_device()) {
+  for (const gputools::Device& device : ready_devices()) {
     for (std::size_t b = 0; b < boundaries.size(); ++b) {
       for (std::size_t m = 0; m < columns.size(); ++m) {
         const Interpolator interpolator(device, volume.samples, volume.shape, columns[m], boundaries.at(b));
@@ -124,7 +138,7 @@ TEST_CASE("B-splines give the known values in a slice of the MRI") {
   if (volume.samples.empty()) return;
   const auto slice = std::span(volume.samples).subspan(90 * 217 * 181, 217 * 181);
   constexpr std::array expected{109.0, 109.625, 109.540288, 109.501739};
-  for (const gputools::Device& device : support::every_device()) {
+  for (const gputools::Device& device : ready_devices()) {
     for (std::size_t order = 0; order < expected.size(); ++order) {
       CAPTURE(support::describe(device), order);
       const Interpolator interpolator(device, slice, {217, 181}, methods.at(order), Boundary::mirror);
@@ -137,7 +151,7 @@ TEST_CASE("A quadratic spline through ten samples gives the known values at a mi
   const Floats samples{3, 1, 4, 1, 5, 9, 2, 6, 5, 3};
   Floats points(1'000'000);
   for (std::size_t j = 0; j < points.size(); ++j) points[j] = static_cast<float>(9 * static_cast<double>(j) / 999'999);
-  for (const gputools::Device& device : support::every_device()) {
+  for (const gputools::Device& device : ready_devices()) {
     INFO(support::describe(device));
     const Floats values = Interpolator(device, samples, {10}, Method::quadratic, Boundary::reflect).evaluate(points);
     const Floats picked{values[0], values[250'000], values[500'000], values[750'000], values[999'999]};
@@ -147,7 +161,7 @@ TEST_CASE("A quadratic spline through ten samples gives the known values at a mi
 }
 
 TEST_CASE("Short axes and far-away points follow the formulas, for every method and boundary") {
-  const std::vector<gputools::Device> devices = support::every_device();
+  const std::vector<gputools::Device> devices = ready_devices();
   for (const Shape& shape : small_shapes()) {
     const Floats samples = random_floats(5, sample_count(shape), 0, 1);
     const Floats points = awkward_points(shape);
@@ -171,7 +185,7 @@ TEST_CASE("Points sorted into tiles get their own values, also when they crowd o
   for (const Floats& more : {random_floats(10, 3 * 1000, 17, 20), awkward_points(shape), Floats{1, NAN, 1}}) {
     points.insert(points.end(), more.begin(), more.end());
   }
-  const std::vector<gputools::Device> devices = support::every_device();
+  const std::vector<gputools::Device> devices = ready_devices();
   const std::array<std::pair<Method, Boundary>, 3> cases{{{Method::quadratic, Boundary::periodic},
                                                           {Method::cubic, Boundary::mirror},
                                                           {Method::lanczos3, Boundary::reflect}}};
@@ -187,7 +201,7 @@ TEST_CASE("Points sorted into tiles get their own values, also when they crowd o
 }
 
 TEST_CASE("The texture path is within 1/256 of a step on each axis") {
-  const std::vector<gputools::Device> devices = support::every_device();
+  const std::vector<gputools::Device> devices = ready_devices();
   for (const Shape& shape : small_shapes()) {
     const Floats samples = random_floats(5, sample_count(shape), 0, 1);
     const Floats points = awkward_points(shape);
@@ -206,7 +220,7 @@ TEST_CASE("A point that is not finite gives NaN, and leaves its neighbours alone
   const Floats samples(6, 2);
   const Floats points{NAN, 0, 1, 1, 0, INFINITY, -INFINITY, 1};
   const Floats expected{NAN, 2, NAN, NAN};
-  for (const gputools::Device& device : support::every_device()) {
+  for (const gputools::Device& device : ready_devices()) {
     INFO(support::describe(device));
     for (const Method method : methods) {
       const Interpolator interpolator(device, samples, {2, 3}, method, Boundary::mirror);
@@ -219,7 +233,7 @@ TEST_CASE("A point that is not finite gives NaN, and leaves its neighbours alone
 
 TEST_CASE("New samples that are on the device replace the old, and are left as they were") {
   const Floats samples{1, 5, 2, 8, 3, 4};
-  for (const gputools::Device& device : support::every_device()) {
+  for (const gputools::Device& device : ready_devices()) {
     INFO(support::describe(device));
     Interpolator interpolator(device, Floats(6), {2, 3}, Method::cubic, Boundary::reflect);
     interpolator.program().run([&](gputools::Scope& gpu) {
@@ -236,7 +250,7 @@ TEST_CASE("Sizes that do not match are refused, and no points give no values") {
   CHECK_THROWS_WITH(sample_count({1, 1, 1, 1}), "expected 1 to 3 dimensions, got 4");
   CHECK_THROWS_WITH(sample_count({4, 0}), "expected an axis of 1 to 2^23 samples, got 0");
   CHECK_THROWS_WITH(sample_count({max_length, max_length, max_length}), "more than the limit of 2^30 samples");
-  for (const gputools::Device& device : support::every_device()) {
+  for (const gputools::Device& device : ready_devices()) {
     CHECK_THROWS_WITH(Interpolator(device, Floats(5), {2, 3}, Method::cubic, Boundary::mirror),
                       "expected 6 samples, got 5");
     const Interpolator interpolator(device, Floats(6), {2, 3}, Method::cubic, Boundary::mirror);
