@@ -287,7 +287,12 @@ TEST_CASE("writes round and saturate to the image's channel type") {
         gpu.create_kernel(picture.kernel("store"), {picture.size[0], picture.size[1], picture.size[2]}, {1, 1, 1});
     image.pass(kernel.arg(pixel_format.kind));
     kernel.run(gpu.create_buffer_from_slice(texels));
-    CHECK(image.read() == expected);
+    std::vector<float> actual = image.read();
+    // The two lowest signed numbers both mean -1. NVIDIA's OpenCL saturates to the higher.
+    for (std::size_t i = 0; picture.is_opencl && pixel_format.normalized && i < actual.size(); ++i) {
+      if (expected[i] == pixel_format.low && actual[i] == -pixel_format.high) actual[i] = expected[i];
+    }
+    CHECK(actual == expected);
   });
 }
 

@@ -179,6 +179,8 @@ TEST_CASE("three aligned halves take the room of four, and leave the fourth alon
 
 TEST_CASE("printf prints vectors and narrow integers, and returns 0") {
   for (const gputools::Program& program : programs()) {
+    // NVIDIA's OpenCL garbles vectors, and returns the number of arguments.
+    if (!is_cuda(program) && program.device().vendor() == gputools::Vendor::nvidia) continue;
     INFO(where(program));
     std::vector<int> status;
     const std::string text = standard_output_of([&] {
