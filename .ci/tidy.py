@@ -20,6 +20,7 @@ WARNINGS = ("-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow")
 PREAMBLE = re.compile(r".*^#include[^\n]*\n(#endif[^\n]*\n)*", re.S | re.M)
 # Such a file defines what a header declared, so it cannot be moved into a namespace of its own.
 SHARES_NAMES = re.compile(r'^(namespace [\w:]+ \{|extern "C"|template class)|operator new', re.M)
+OWN_NAMESPACE = re.compile(r"^namespace (\w+) \{\s+namespace \{", re.M)
 IS_PROGRAM = re.compile(r"^(int main\(|\w*TEST_CASE|BENCHMARK)", re.M)
 
 
@@ -55,6 +56,9 @@ def joined(sources: list[Source]) -> str:
         if preamble and IS_PROGRAM.search(text) and not SHARES_NAMES.search(text):
             preambles.append(relocated(preamble[0], path.parent))
             body = f"namespace unit_{index} {{\n{body}\n}}"
+        elif preamble and "TEST_CASE" in text and (home := OWN_NAMESPACE.search(text)) and f"{home[1]}::" not in text:
+            preambles.append(relocated(preamble[0], path.parent))
+            body = f"#define {home[1]} {home[1]}::unit_{index}\n{body}\n#undef {home[1]}"
         bodies.append(f"#define main main_{index}\n{body}\n#undef main")
     return "\n".join(preambles + bodies) + "\n"
 
@@ -68,15 +72,18 @@ def check(tidy: str, sources: list[Source]) -> bool:
             unit = Path(folder, "joined.cpp")
             unit.write_text(joined(sources))
             # What joining alone would cause. The compiler has seen each file with these warnings on.
-            extra = ["-Wno-return-type", "-Wno-shadow", "-Wno-macro-redefined"]
+            extra = ["-Wno-return-type", "-Wno-shadow", "-Wno-macro-redefined", "-ferror-limit=0"]
         result = subprocess.run([tidy, "--quiet", f"--config-file={ROOT}/.clang-tidy", str(unit),
                                  "--checks=-readability-duplicate-include" if extra else "--checks=", "--",
                                  "-std=c++20", *WARNINGS, *extra, *flags], text=True, capture_output=True)
     clash = re.search(r".*\[clang-diagnostic-error\]", result.stdout)
     if clash and len(sources) > 1:
         print(f"Splitting {len(sources)} files, for: {clash[0]}", flush=True)
-        half = len(sources) // 2
-        return all([check(tidy, sources[:half]), check(tidy, sources[half:])])
+        blamed = {Path(name) for name in re.findall(r"^(.+?):\d+:.*\[clang-diagnostic-error\]", result.stdout, re.M)}
+        apart = [source for source in sources if source.path in blamed]
+        if len(apart) in (0, len(sources)):
+            apart = sources[: len(sources) // 2]
+        return all([check(tidy, apart), check(tidy, [source for source in sources if source not in apart])])
     if result.returncode != 0:
         print(result.stdout or result.stderr, flush=True)
     return result.returncode == 0
