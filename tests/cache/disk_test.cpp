@@ -68,14 +68,12 @@ void all_at_once(const Cache& cache, int count, Counters& counters, const Body& 
   REQUIRE(failed == 0);
 }
 
-/// Makes a system call of this process fail on every file that it opens from now on. Returns false if it cannot.
-bool refuse_on_new_files(unsigned call, unsigned error) {
-  const int next_file = dup(STDOUT_FILENO);
-  close(next_file);
+/// Makes a system call of this process fail whenever its third argument is `least` or more. Returns false if it cannot.
+bool refuse(unsigned call, unsigned error, unsigned least = 0) {
   std::array<sock_filter, 6> steps{
       {BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)), BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, call, 0, 3),
-       BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, args)),
-       BPF_JUMP(BPF_JMP | BPF_JGE | BPF_K, static_cast<unsigned>(next_file), 0, 1),
+       BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, args[2])),
+       BPF_JUMP(BPF_JMP | BPF_JGE | BPF_K, least, 0, 1),
        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | error), BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)}};
   const sock_fprog filter{steps.size(), steps.data()};
   return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 && prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter) == 0;
@@ -186,7 +184,8 @@ TEST_CASE("a process that waits for a compiling one takes over when that is kill
 TEST_CASE("on a full disk a build succeeds and leaves nothing behind") {
   const Cache cache(GENERATE("cuda", "opencl"));
   cache.process([&] {
-    if (!refuse_on_new_files(SYS_write, ENOSPC)) SKIP_TEST("this system has no seccomp");
+    // Short writes must still work: UBSan makes them to probe memory.
+    if (!refuse(SYS_write, ENOSPC, 128)) SKIP_TEST("this system has no seccomp");
     REQUIRE_FALSE((hits() || hits()));
     REQUIRE(cache.files().empty());
     _exit(0);  // The leak checker cannot run under the filter.
@@ -196,7 +195,7 @@ TEST_CASE("on a full disk a build succeeds and leaves nothing behind") {
 TEST_CASE("on a file system without locks the cache still works") {
   const Cache cache("opencl");
   cache.process([] {
-    if (!refuse_on_new_files(SYS_flock, ENOLCK)) SKIP_TEST("this system has no seccomp");
+    if (!refuse(SYS_flock, ENOLCK)) SKIP_TEST("this system has no seccomp");
     die_after_the_deadline();
     REQUIRE((!hits() && hits()));
   });
