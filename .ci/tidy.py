@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[1]
 WARNINGS = ("-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow")
-PREAMBLE = re.compile(r".*^#include[^\n]*\n(#endif[^\n]*\n)*", re.S | re.M)
+PREAMBLE = re.compile(r"((#.*|//.*)?\n)*#include.*\n(#endif.*\n)*")
 # Such a file defines what a header declared, so it cannot be moved into a namespace of its own.
 SHARES_NAMES = re.compile(r'^(namespace [\w:]+ \{|extern "C"|template class)|operator new', re.M)
 OWN_NAMESPACE = re.compile(r"^namespace (\w+) \{\s+namespace \{", re.M)
