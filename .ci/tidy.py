@@ -59,7 +59,8 @@ def joined(sources: list[Source]) -> str:
         elif preamble and "TEST_CASE" in text and (home := OWN_NAMESPACE.search(text)) and f"{home[1]}::" not in text:
             preambles.append(relocated(preamble[0], path.parent))
             body = f"#define {home[1]} {home[1]}::unit_{index}\n{body}\n#undef {home[1]}"
-        bodies.append(f"#define main main_{index}\n{body}\n#undef main")
+        macros = ["main", *re.findall(r"^#define (\w+)", text[preamble.end() if preamble else 0:], re.M)]
+        bodies += [f"#define main main_{index}", body, *(f"#undef {name}" for name in macros)]
     return "\n".join(preambles + bodies) + "\n"
 
 
@@ -72,7 +73,7 @@ def check(tidy: str, sources: list[Source]) -> bool:
             unit = Path(folder, "joined.cpp")
             unit.write_text(joined(sources))
             # What joining alone would cause. The compiler has seen each file with these warnings on.
-            extra = ["-Wno-return-type", "-Wno-shadow", "-Wno-macro-redefined", "-ferror-limit=0"]
+            extra = ["-Wno-return-type", "-Wno-shadow", "-ferror-limit=0"]
         result = subprocess.run([tidy, "--quiet", f"--config-file={ROOT}/.clang-tidy", str(unit),
                                  "--checks=-readability-duplicate-include" if extra else "--checks=", "--",
                                  "-std=c++20", *WARNINGS, *extra, *flags], text=True, capture_output=True)

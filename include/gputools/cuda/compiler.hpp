@@ -113,6 +113,7 @@ inline Compiled compile(const Nvrtc& nvrtc, const backend::Source& source, std::
   unit.info.target = target;
   unit.flags.push_back(concat({"-arch=", target}));
   std::vector<const char*> flags;
+  flags.reserve(unit.flags.size());
   for (const std::string& flag : unit.flags) flags.push_back(flag.c_str());
   std::vector<const char*> header_texts;
   std::vector<const char*> header_names;

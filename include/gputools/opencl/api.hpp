@@ -56,6 +56,7 @@ namespace gputools::detail::ocl {
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 struct Api {
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is the name that is declared
 #define GPUTOOLS_DECLARE(name) decltype(&::name) name = nullptr;
   GPUTOOLS_OPENCL_CALLS(GPUTOOLS_DECLARE)
 #undef GPUTOOLS_DECLARE
