@@ -61,6 +61,8 @@ def rows() -> Iterator[Row]:
         yield Row(f"core.hpp : CLHPP, -{level}", f"compile/{level}/core", (f"compile/{level}/clhpp",), at_most=1.5)
         yield Row(f"gputools.hpp : Boost.Compute, -{level}", f"compile/{level}/full",
                   (f"compile/{level}/boost",), at_most=2)
+        yield Row(f"The same with extern template, -{level}", f"compile/{level}/extern",
+                  (f"compile/{level}/boost",), at_most=2)
 
 
 def number(figure: float) -> str:
