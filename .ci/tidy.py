@@ -58,7 +58,9 @@ def joined(sources: list[Source]) -> str:
             body = f"namespace unit_{index} {{\n{body}\n}}"
         elif preamble and "TEST_CASE" in text and (home := OWN_NAMESPACE.search(text)) and f"{home[1]}::" not in text:
             preambles.append(relocated(preamble[0], path.parent))
-            body = f"#define {home[1]} {home[1]}::unit_{index}\n{body}\n#undef {home[1]}"
+            outer, inner = home[1], f"{home[1]}::unit_{index}"
+            body = (f"namespace {inner} {{ using namespace ::{outer}; }}\n"
+                    f"#define {outer} {inner}\n{body}\n#undef {outer}")
         macros = ["main", *re.findall(r"^#define (\w+)", text[preamble.end() if preamble else 0:], re.M)]
         bodies += [f"#define main main_{index}", body, *(f"#undef {name}" for name in macros)]
     return "\n".join(preambles + bodies) + "\n"

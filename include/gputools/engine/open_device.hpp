@@ -5,6 +5,7 @@
 #include <gputools/detail/interface.hpp>
 #include <gputools/detail/process.hpp>
 #include <gputools/engine/arguments.hpp>
+#include <gputools/engine/geometry.hpp>
 #include <gputools/memory/block.hpp>
 #include <gputools/memory/pool.hpp>
 #include <gputools/memory/transfers.hpp>
