@@ -11,8 +11,8 @@
 
 namespace gputools::detail {
 
-/// Raise this whenever the same source would compile to different code or signatures, and the version stays.
-inline constexpr std::uint64_t compiler_revision = 1;
+/// A checksum of the code that builds kernels, so that a change there is a miss. CI gives the value.
+inline constexpr std::uint64_t compiler_revision = 2554316845;
 
 /// `toolchain` names the back end, the device's model, the driver and the compiler.
 inline Hash start_key(std::string_view kind, std::string_view toolchain) noexcept {
