@@ -25,10 +25,20 @@ inline constexpr std::string_view conversions = R"cl(
 @_convert_double | cCsSiIfd | each | Dn(T) = a
 @_convert_double | lL | each | Dn(T) = __$s2double_$r(a)
 
-// These promise only a scalar's alignment.
-@_vload | any | vector | T(ulong, &S) = {$[,b[a * $N + $i]$]}
-@_vstore | any | vector | void(T, ulong, *S)
+// These are promised only a scalar's alignment, so they look at the address. Private arrays must stay in registers.
+@_load_lanes | any | vector | T(ulong, &S) = {$[,b[a * $N + $i]$]}
+@_vload | any | 248x | T(ulong, gcl&S)
+  if ((unsigned long long)b % sizeof($T) == 0) return ((const $T*)b)[a];
+  return #_load_lanes(a, b);
+@_vload | any | 248x | T(ulong, p&S) = #_load_lanes(a, b)
+@_vload | any | 3 | T(ulong, &S) = #_load_lanes(a, b)
+@_store_lanes | any | vector | void(T, ulong, *S)
   $[;c[b * $N + $i] = a$l$];
+@_vstore | any | 248x | void(T, ulong, gl*S)
+  if ((unsigned long long)c % sizeof($T) == 0) (($T*)c)[b] = a;
+  else #_store_lanes(a, b, c);
+@_vstore | any | 248x | void(T, ulong, p*S) = #_store_lanes(a, b, c)
+@_vstore | any | 3 | void(T, ulong, *S) = #_store_lanes(a, b, c)
 
 @_from_half | f | 1 | float(ushort)
   float r;
