@@ -25,17 +25,23 @@ inline constexpr std::string_view conversions = R"cl(
 @_convert_double | cCsSiIfd | each | Dn(T) = a
 @_convert_double | lL | each | Dn(T) = __$s2double_$r(a)
 
-// These are promised only a scalar's alignment, so they look at the address. Private arrays must stay in registers.
+// These are promised only a scalar's alignment, so they look at the address. A warp decides as one, or it would take
+// both ways in turn. Private arrays go lane by lane, which keeps them in registers.
+@_is_aligned | any | vector | int(&S)
+  int all;
+  asm("{.reg .pred p; .reg .b32 m; setp.eq.u32 p, %1, 0; activemask.b32 m; vote.sync.all.pred p, p, m;"
+      "selp.s32 %0, 1, 0, p;}" : "=r"(all) : "r"((unsigned)((unsigned long long)a % sizeof($T))));
+  return all;
 @_load_lanes | any | vector | T(ulong, &S) = {$[,b[a * $N + $i]$]}
 @_vload | any | 248x | T(ulong, gcl&S)
-  if ((unsigned long long)b % sizeof($T) == 0) return ((const $T*)b)[a];
+  if (#_is_aligned(b)) return ((const $T*)b)[a];
   return #_load_lanes(a, b);
 @_vload | any | 248x | T(ulong, p&S) = #_load_lanes(a, b)
 @_vload | any | 3 | T(ulong, &S) = #_load_lanes(a, b)
 @_store_lanes | any | vector | void(T, ulong, *S)
   $[;c[b * $N + $i] = a$l$];
 @_vstore | any | 248x | void(T, ulong, gl*S)
-  if ((unsigned long long)c % sizeof($T) == 0) (($T*)c)[b] = a;
+  if (#_is_aligned(c)) (($T*)c)[b] = a;
   else #_store_lanes(a, b, c);
 @_vstore | any | 248x | void(T, ulong, p*S) = #_store_lanes(a, b, c)
 @_vstore | any | 3 | void(T, ulong, *S) = #_store_lanes(a, b, c)
