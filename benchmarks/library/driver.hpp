@@ -10,16 +10,26 @@
 
 namespace bench {
 
-/// A device's primary context, with the add kernel loaded from a cubin. They last as long as the process.
+/// A context, with the add kernel loaded from a cubin. They last as long as the process.
 class Driver {
  public:
+  enum class Context { primary, own };
+
   /// With no address, the first device.
-  explicit Driver(const std::string& pci_address = "") {
+  explicit Driver(const std::string& pci_address = "", Context kind = Context::primary) {
     CUdevice device = 0;
     CUmodule module = nullptr;
     DRIVER(cuInit, 0);
     if (!pci_address.empty()) DRIVER(cuDeviceGetByPCIBusId, &device, pci_address.c_str());
-    DRIVER(cuDevicePrimaryCtxRetain, &context_, device);
+    if (kind == Context::primary) {
+      DRIVER(cuDevicePrimaryCtxRetain, &context_, device);
+    } else {
+#if CUDA_VERSION >= 13000
+      DRIVER(cuCtxCreate, &context_, nullptr, 0, device);
+#else
+      DRIVER(cuCtxCreate, &context_, 0, device);
+#endif
+    }
     bind();
     DRIVER(cuModuleLoadData, &module, embedded::add_fatbin.text.data());
     DRIVER(cuModuleGetFunction, &add_, module, "add");

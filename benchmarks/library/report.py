@@ -22,8 +22,9 @@ def add_job_rows() -> Iterator[Row]:
         names = (rival if "/" in rival else f"{device}/add/{rival}" for rival in rivals)
         return Row(f"{title} 2^{size}", f"{device}/add/gputools/{size}", tuple(f"{n}/{size}" for n in names), **target)
 
-    for size in SIZES:
-        yield row("CUDA add : plain driver,", "cuda", size, "raw", at_least=5 if size == 26 else 2)
+    for title, rival in (("alone", "raw_alone"), ("beside live buffers", "raw")):
+        for size in SIZES:
+            yield row(f"CUDA add : plain driver {title},", "cuda", size, rival, at_least=5 if size == 26 else 2)
     for size, limit in ((10, 1.6), (20, 2.5), (26, 1.35)):
         yield row("CUDA add : floor,", "cuda", size, "floor", at_most=limit)
     peers = ("opencl/add/boost", "cupy", "runtime")

@@ -54,10 +54,18 @@ std::vector<Word> download(CUdeviceptr from, std::size_t n) {
 
 class Rival {
  public:
-  explicit Rival(const std::string& pci_address) : driver_(pci_address) {}
+  explicit Rival(const std::string& pci_address) : pci_address_(pci_address), driver_(pci_address) {}
 
   void plain(State& state, AddData& data) const {
     time_add(state, data, data.sum, [&] { driver_.plain_add(data); });
+  }
+
+  // With no other buffer alive in its context, the driver maps and unmaps a block for each job.
+  void plain_alone(State& state, AddData& data) {
+    if (!alone_) alone_.emplace(pci_address_, Driver::Context::own);
+    alone_->bind();
+    time_add(state, data, data.sum, [&] { alone_->plain_add(data); });
+    driver_.bind();
   }
 
   void preallocated(State& state, AddData& data) {
@@ -101,7 +109,9 @@ class Rival {
  private:
   const Lane& lane_for(const AddData& data) { return lanes_.try_emplace(data.n, data.bytes).first->second; }
 
+  std::string pci_address_;
   Driver driver_;
+  std::optional<Driver> alone_;
   std::map<Word, Lane> lanes_;
   std::map<Word, PinnedCopy> pinned_;
   std::vector<Lane> thread_lanes_;
@@ -112,6 +122,7 @@ class Rival {
 void add_driver_cases(const Target& target) {
   const auto rival = lazy<Rival>(target.pci_address);
   add_sized_cases(target, "raw", [=](State& state, AddData& data) { rival().plain(state, data); });
+  add_sized_cases(target, "raw_alone", [=](State& state, AddData& data) { rival().plain_alone(state, data); });
   add_sized_cases(target, "preallocated", [=](State& state, AddData& data) { rival().preallocated(state, data); });
   add_sized_cases(target, "floor", [=](State& state, AddData& data) { rival().floor(state, data); });
   add_case(target, "stream/floor", [=](State& state) { rival().floor(state, add_data(stream_size)); });

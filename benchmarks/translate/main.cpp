@@ -78,7 +78,8 @@ void compile_opencl_c() {
 }
 
 void cold_build(benchmark::State& state) try {
-  const auto& nvrtc = detail::cu::Nvrtc::get(detail::cu::find_nvrtc());
+  const detail::cu::NvrtcFile file = detail::cu::find_nvrtc();
+  const auto& nvrtc = detail::cu::Nvrtc::get(file);
   compare(
       state, "nvrtc_ms", [&] { compile_with_nvrtc_alone(nvrtc); }, "gputools_ms", compile_opencl_c);
 } catch (const std::exception& error) {
