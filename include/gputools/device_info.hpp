@@ -61,6 +61,8 @@ struct DeviceInfo {
   std::size_t argument_alignment = 1;        ///< A buffer argument's offset must be a multiple of this many bytes.
   std::size_t max_fill_pattern = 1;          ///< The longest pattern that `fill` takes, a power of two.
   bool shares_host_memory = false;           ///< If so, transfers are not staged.
+  std::size_t inline_upload =
+      0;  ///< Up to this size, the driver queues an upload sooner from memory that is not pinned.
 };
 
 }  // namespace backend

@@ -37,6 +37,8 @@ template <> struct Ours<CUDA_MEMCPY3D> { using Type = cu::Copy3d; };
 template <> struct Ours<CUDA_ARRAY3D_DESCRIPTOR> { using Type = cu::ArrayDescriptor; };
 template <> struct Ours<CUDA_RESOURCE_DESC> { using Type = cu::ResourceDescriptor; };
 template <> struct Ours<CUDA_TEXTURE_DESC> { using Type = cu::TextureDescriptor; };
+template <> struct Ours<CUlaunchAttribute> { using Type = cu::LaunchAttribute; };
+template <> struct Ours<CUlaunchConfig> { using Type = cu::LaunchConfig; };
 template <> struct Ours<CUDA_RESOURCE_VIEW_DESC> { using Type = void; };
 // clang-format on
 
@@ -98,6 +100,8 @@ TEST_CASE("each struct has the driver's layout") {
   CHECK(same_layout<cu::Copy3d, CUDA_MEMCPY3D>);
   CHECK(same_layout<cu::ResourceDescriptor, CUDA_RESOURCE_DESC>);
   CHECK(same_layout<cu::TextureDescriptor, CUDA_TEXTURE_DESC>);
+  CHECK(same_layout<cu::LaunchAttribute, CUlaunchAttribute>);
+  CHECK(same_layout<cu::LaunchConfig, CUlaunchConfig>);
 #define GPUTOOLS_FIELD(Theirs, mine, theirs)                          \
   CHECK(offsetof(OursFor<Theirs>, mine) == offsetof(Theirs, theirs)); \
   CHECK(sizeof(OursFor<Theirs>{}.mine) == sizeof(Theirs{}.theirs))
@@ -129,6 +133,14 @@ TEST_CASE("each struct has the driver's layout") {
   GPUTOOLS_FIELD(CUDA_TEXTURE_DESC, address_mode, addressMode);
   GPUTOOLS_FIELD(CUDA_TEXTURE_DESC, filter_mode, filterMode);
   GPUTOOLS_FIELD(CUDA_TEXTURE_DESC, flags, flags);
+  GPUTOOLS_FIELD(CUlaunchAttribute, id, id);
+  GPUTOOLS_FIELD(CUlaunchAttribute, value, value);
+  CHECK(offsetof(cu::LaunchConfig, groups) == offsetof(CUlaunchConfig, gridDimX));
+  CHECK(offsetof(cu::LaunchConfig, group_size) == offsetof(CUlaunchConfig, blockDimX));
+  GPUTOOLS_FIELD(CUlaunchConfig, shared_bytes, sharedMemBytes);
+  GPUTOOLS_FIELD(CUlaunchConfig, stream, hStream);
+  GPUTOOLS_FIELD(CUlaunchConfig, attributes, attrs);
+  GPUTOOLS_FIELD(CUlaunchConfig, attribute_count, numAttrs);
 #undef GPUTOOLS_END
 #undef GPUTOOLS_FIELD
 }
@@ -213,6 +225,7 @@ TEST_CASE("each other constant has the driver's value") {
   CHECK(same_value(cu::format_i8 + 2, CU_AD_FORMAT_SIGNED_INT32));
   CHECK(same_value(cu::format_f16, CU_AD_FORMAT_HALF));
   CHECK(same_value(cu::format_f32, CU_AD_FORMAT_FLOAT));
+  CHECK(same_value(cu::launch_early, CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION));
   CHECK(same_value(cu::capture_relaxed, CU_STREAM_CAPTURE_MODE_RELAXED));
   CHECK(same_value(cu::memory_device, CU_MEMORYTYPE_DEVICE));
   CHECK(same_value(cu::memory_array, CU_MEMORYTYPE_ARRAY));

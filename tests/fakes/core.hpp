@@ -164,7 +164,7 @@ struct Code {
 Code read_code(std::string_view text);
 
 /// Text that read_code() reads back.
-std::string write_code(const Code& code);
+std::string write_code(const Code& code, std::string_view body = "ret;");
 
 /// An ELF file with no more than the library and the fake driver read.
 std::string fake_cubin(const Code& code, int architecture);

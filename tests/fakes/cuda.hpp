@@ -101,6 +101,9 @@ inline Region memory_from(cu::Pointer pointer) {
   return whole.part(pointer % handle_step, whole.bytes.size() - pointer % handle_step);
 }
 
+/// Checks and queues a launch.
+void launch(const cu::LaunchConfig& config, CUfunc_st* handle, void** parameters, void** extra);
+
 inline void submit(CUstream_st* handle, Work work) {
   const auto stream = get_here<Stream>(handle);
   stream->captured ? stream->captured->push_back(std::move(work)) : stream->queue->push(std::move(work));

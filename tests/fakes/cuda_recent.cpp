@@ -43,6 +43,14 @@ GPUTOOLS_FAKE_EXPORT cu::Result cuFuncGetParamInfo(CUfunc_st* function, std::siz
   });
 }
 
+GPUTOOLS_FAKE_EXPORT cu::Result cuLaunchKernelEx(const cu::LaunchConfig* config, CUfunc_st* function, void** parameters,
+                                                 void** extra) {
+  return work(__func__, [&] {
+    demand(config->attribute_count == 1 && config->attributes->id == cu::launch_early, "only one attribute is known");
+    launch(*config, function, parameters, extra);
+  });
+}
+
 GPUTOOLS_FAKE_EXPORT cu::Result cuStreamBeginCapture_v2(CUstream_st* stream, int /*mode*/) {
   return work(__func__, [&] {
     demand(!get_here<Stream>(stream)->captured, "a stream must not be captured twice");

@@ -100,20 +100,25 @@ GPUTOOLS_FAKE_EXPORT cu::Result cuEventElapsedTime(float* milliseconds, CUevent_
   });
 }
 
-GPUTOOLS_FAKE_EXPORT cu::Result cuLaunchKernel(CUfunc_st* handle, unsigned groups_x, unsigned groups_y,
-                                               unsigned groups_z, unsigned size_x, unsigned size_y, unsigned size_z,
-                                               unsigned shared_bytes, CUstream_st* stream, void** parameters,
-                                               void** extra) {
+void launch(const cu::LaunchConfig& config, CUfunc_st* handle, void** parameters, void** extra) {
+  const Function& function = function_of(handle);
+  const KnownKernel& kernel = known_kernel(function.symbol);
+  const auto [x, y, z] = config.groups;
+  const auto [width, height, depth] = config.group_size;
+  demand(extra == nullptr, "parameters must be given in one way");
+  demand(x > 0 && y - 1 < 65535 && z - 1 < 65535, "the grid must be within the limits");
+  demand(width * height * depth - 1 < kernel.group_limit, "the group must be within the kernel's limit");
+  demand(config.shared_bytes <= static_cast<unsigned>(function.dynamic_shared_bytes),
+         "shared memory must be asked for");
+  const Launch shape{std::string(kernel.name), {x, y, z}, {width, height, depth}, config.shared_bytes};
+  submit(config.stream, bind_parameters(function, shape, parameters));
+}
+
+GPUTOOLS_FAKE_EXPORT cu::Result cuLaunchKernel(CUfunc_st* handle, unsigned x, unsigned y, unsigned z, unsigned width,
+                                               unsigned height, unsigned depth, unsigned shared_bytes,
+                                               CUstream_st* stream, void** parameters, void** extra) {
   return work(__func__, [&] {
-    const Function& function = function_of(handle);
-    const KnownKernel& kernel = known_kernel(function.symbol);
-    demand(extra == nullptr, "parameters must be given in one way");
-    demand(groups_x > 0 && groups_y - 1 < 65535 && groups_z - 1 < 65535, "the grid must be within the limits");
-    demand(size_x * size_y * size_z - 1 < kernel.group_limit, "the group must be within the kernel's limit");
-    demand(shared_bytes <= static_cast<unsigned>(function.dynamic_shared_bytes), "shared memory must be asked for");
-    const Launch launch{
-        std::string(kernel.name), {groups_x, groups_y, groups_z}, {size_x, size_y, size_z}, shared_bytes};
-    submit(stream, bind_parameters(function, launch, parameters));
+    launch({{x, y, z}, {width, height, depth}, shared_bytes, stream, nullptr, 0}, handle, parameters, extra);
   });
 }
 

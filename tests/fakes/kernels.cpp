@@ -64,9 +64,9 @@ Code read_code(std::string_view text) {
   return code;
 }
 
-std::string write_code(const Code& code) {
+std::string write_code(const Code& code, std::string_view body) {
   std::string text = "// " + std::to_string(code.answer) + '\n';
-  for (const std::string& symbol : code.symbols) text += ".entry " + symbol + "() { ret; }\n";
+  for (const std::string& symbol : code.symbols) text.append(".entry " + symbol + "() { ").append(body).append(" }\n");
   return text;
 }
 

@@ -33,6 +33,7 @@ struct Platform {
   std::string name = "Fake OpenCL";
   std::vector<Hardware> devices{};
   bool broken = false;
+  std::string version = "OpenCL 3.0 fake";
 };
 
 enum class Failure { error, out_of_memory, device_lost };
@@ -67,6 +68,7 @@ struct Machine {
   std::vector<Launch> launches;  ///< Those that have run.
   std::size_t compilations = 0;
   std::string compiled_for;           ///< NVRTC's last target.
+  std::string opencl_flags;           ///< Those of the last build.
   const void* ptx_address = nullptr;  ///< Where the driver last read PTX.
   std::size_t pageable_bytes = 0;     ///< Transferred from or to memory that is not pinned.
   std::size_t pinned_bytes = 0;       ///< Pinned now.

@@ -44,7 +44,9 @@ void compile(Program& program, std::span<const char* const> options) {
   demand(std::count(known.begin(), known.end(), architecture) == 1, "NVRTC must know the architecture");
   note_compilation();
   const Code code = read_code(program.source);
-  program.ptx = ".version 8.0\n.target sm_" + std::to_string(architecture) + '\n' + write_code(code) + '\0';
+  const bool waits = architecture >= 90 && program.source.find("{ __gt_wait();") != std::string::npos;
+  program.ptx = ".version 8.0\n.target sm_" + std::to_string(architecture) + '\n' +
+                write_code(code, waits ? "griddepcontrol.wait;" : "ret;") + '\0';
   if (target.starts_with("sm_")) program.cubin = fake_cubin(code, architecture);
 }
 

@@ -79,7 +79,8 @@ cl_int clGetPlatformIDs(cl_uint room, cl_platform_id* out, cl_uint* found) {
 
 cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info name, size_t room, void* out, size_t* size) {
   return query(__func__, [&] {
-    return Reply{room, out, size}.text(name == CL_PLATFORM_NAME ? platform_of(platform).name : "OpenCL 3.0 fake");
+    const Platform& asked = platform_of(platform);
+    return Reply{room, out, size}.text(name == CL_PLATFORM_NAME ? asked.name : asked.version);
   });
 }
 

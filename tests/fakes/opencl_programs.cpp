@@ -120,6 +120,7 @@ cl_int clBuildProgram(cl_program handle, cl_uint /*count*/, const cl_device_id* 
   return work(__func__, [&] {
     const auto program = get<Program>(handle);
     if (program->from_source) note_compilation();
+    machine().opencl_flags = flags;
     program->has_names = program->from_source && std::strstr(flags, "-cl-kernel-arg-info") != nullptr;
     program->code = read_code(program->text);
     return CL_SUCCESS;

@@ -311,6 +311,38 @@ TEST_CASE("a recording is one CUDA graph, or on an old driver its commands again
   });
 }
 
+TEST_CASE("PoCL 7 gets no sub-buffer, and is told to declare the image functions") {
+  const std::string release = GENERATE("6.0", "7.1", "10.0");
+  with_fakes([&] {
+    machine().platforms = {{.devices = {cpu}, .version = "OpenCL 3.0 PoCL " + release + "  Linux"}};
+    program_on("opencl").run([](Scope& gpu) {
+      const auto all = gpu.create_buffer<Word>(2048, 3);
+      gpu.create_kernel("add", 1, 4).run(4, all.slice(0, 4), all.slice(0, 4), all.slice(1024, 4));
+      REQUIRE(gpu.read_buffer(all.slice(1023, 6)) == Words{3, 6, 6, 6, 6, 3});
+    });
+    REQUIRE((calls_to("clCreateSubBuffer") == 0) == (release != "6.0"));
+    REQUIRE((machine().opencl_flags.find("__opencl_c_images") != std::string::npos) == (release != "6.0"));
+  });
+}
+
+TEST_CASE("a kernel starts early only straight after another, and where the driver and the GPU allow") {
+  const std::string driver = GENERATE("current", "old");
+  const int architecture = GENERATE(86, 90);
+  in_child([&] {
+    install(driver);
+    machine().cuda_gpus[0].architecture = architecture;
+    program_on("cuda").run([](Scope& gpu) {
+      const auto total = gpu.create_buffer<Word>(4, 0);
+      const auto step = gpu.create_buffer<Word>(4, 5);
+      for (int i = 0; i < 3; ++i) gpu.create_kernel("add", 1, 4).run(4, total, step, total);
+      gpu.fill(step, 1);
+      gpu.create_kernel("add", 1, 4).run(4, total, step, total);
+      REQUIRE(gpu.read_buffer(total) == Words(4, 16));
+    });
+    REQUIRE(calls_to("cuLaunchKernelEx") == (driver == "current" && architecture == 90 ? 2 : 0));
+  });
+}
+
 TEST_CASE("images of each kind of pixel make the round trip, and a CUDA kernel gets their shape") {
   on_both([](const Program& program) {
     program.run([](Scope& gpu) {

@@ -57,6 +57,18 @@ TEST_CASE("data makes the round trip at sizes on both sides of each threshold") 
   }
 }
 
+TEST_CASE("more buffers than a CPU shares with the host can be alive at once") {
+  ON_EVERY_PROGRAM;
+  program.run([](Scope& gpu) {
+    std::vector<Buffer<std::uint32_t>> buffers;
+    for (std::uint32_t i = 0; i < 1100; ++i) buffers.push_back(gpu.create_buffer_from_slice(iota(3, i)));
+    gpu.create_kernel("add", cover(3)).run(3, buffers[1], buffers[1099], buffers[0]);
+    CHECK(gpu.read_buffer(buffers[0]) == Words{1100, 1102, 1104});
+    CHECK(gpu.read_buffer(buffers[1098]) == iota(3, 1098));
+  });
+  program.device().trim();
+}
+
 TEST_CASE("lengths and offsets count elements, and what does not fit is refused") {
   ON_EVERY_PROGRAM;
   program.run([](Scope& gpu) {

@@ -50,6 +50,24 @@ TEST_CASE("OpenCL calls work on a run's queue and buffers, and a kernel on borro
   }
 }
 
+TEST_CASE("a cl_mem that the user retains outlives its buffer") {
+  for (const Device& device : support::every_device()) {
+    if (device.backend_name() != "opencl") continue;
+    INFO(device.name());
+    const auto program = Program::from_source(device, source);
+    const std::vector<float> values(1 << 20, 7);
+    cl_mem kept = program.run([&](Scope& gpu) {
+      const auto buffer = gpu.create_buffer_from_slice(values);
+      REQUIRE(clRetainMemObject(OpenCL::native_handle(buffer)) == CL_SUCCESS);
+      return OpenCL::native_handle(buffer);
+    });
+    device.trim();
+    CHECK(program.run([&](Scope& gpu) { return gpu.read_buffer(OpenCL::borrow<float>(gpu, kept, values.size())); }) ==
+          values);
+    clReleaseMemObject(kept);
+  }
+}
+
 TEST_CASE("the CUDA runtime and cuBLAS work on a run's stream and buffers, and a kernel on borrowed memory") {
 #if GPUTOOLS_TEST_CUBLAS
   if (BasicDevice<Cuda>::all().empty()) SKIP_WITHOUT_GPU("no CUDA device");

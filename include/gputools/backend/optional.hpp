@@ -22,6 +22,13 @@ concept HasHostMemory = requires(typename B::Context& context, typename B::Queue
   done->wait();
 };
 
+/// May have memory that the host can read and write in place while no work uses it. `host_address()` is null for any
+/// other.
+template <class B>
+concept HasSharedMemory = requires(const typename B::Memory& memory) {
+  { memory.host_address() } -> std::same_as<std::byte*>;
+};
+
 /// Has images. Without it, `create_image` is `unsupported`.
 template <class B>
 concept HasImages = requires(typename B::Context& context, typename B::Queue& queue, const typename B::Memory& memory,

@@ -77,6 +77,7 @@ struct KernelSignature {
   std::array<std::size_t, 3> required_group{};  ///< `reqd_work_group_size`, or zeros.
   bool parameters_known = true;                 ///< False if the driver cannot even count them.
   bool opencl_c = true;                         ///< Whether it sees a global offset.
+  bool starts_early = false;                    ///< Whether its code waits for the kernel queued before it.
 };
 
 }  // namespace gputools::backend

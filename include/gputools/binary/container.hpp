@@ -19,6 +19,8 @@ namespace gputools::detail {
 
 inline constexpr std::string_view container_magic = "GPUTOOLS";
 inline constexpr std::uint64_t container_version = 1;
+inline constexpr std::uint64_t opencl_c_flag = 1;
+inline constexpr std::uint64_t starts_early_flag = 2;
 
 /// An opened container, which refers to its bytes.
 struct Container {
@@ -53,7 +55,7 @@ inline std::string pack(std::string_view backend_name, const backend::ModuleInfo
     out.text(kernel.symbol);
     for (const std::size_t size : kernel.required_group) out.number(size);
     out.number(kernel.parameters_known ? 1 : 0);
-    out.number(kernel.opencl_c ? 1 : 0);
+    out.number((kernel.opencl_c ? opencl_c_flag : 0) | (kernel.starts_early ? starts_early_flag : 0));
     out.number(kernel.parameters.size());
     for (const backend::Parameter& parameter : kernel.parameters) {
       out.text(parameter.name);
@@ -117,7 +119,9 @@ inline Container unpack(std::string_view bytes) {
     kernel.symbol = in.text();
     for (std::size_t& size : kernel.required_group) size = in.number();
     kernel.parameters_known = in.number() != 0;
-    kernel.opencl_c = in.number() != 0;
+    const std::uint64_t flags = in.number();
+    kernel.opencl_c = (flags & opencl_c_flag) != 0;
+    kernel.starts_early = (flags & starts_early_flag) != 0;
     for (std::uint64_t parameters = in.number(); parameters > 0; --parameters) {
       kernel.parameters.push_back(unpack_parameter(in));
     }

@@ -12,7 +12,7 @@
 namespace gputools::detail {
 
 /// A checksum of the code that builds kernels, so that a change there is a miss. CI gives the value.
-inline constexpr std::uint64_t compiler_revision = 525387795;
+inline constexpr std::uint64_t compiler_revision = 1821894051;
 
 /// `toolchain` names the back end, the device's model, the driver and the compiler.
 inline Hash start_key(std::string_view kind, std::string_view toolchain) noexcept {

@@ -56,6 +56,7 @@ inline Adapter describe(int ordinal) {
     if (axis < 2) info.max_image2d[axis] = std::min(attribute(texture2d_width, axis), attribute(surface2d_width, axis));
   }
   info.max_fill_pattern = 4;
+  info.inline_upload = std::size_t{64} << 10;  // It travels inside the command, and needs no copy engine.
   info.shares_host_memory = attribute(integrated) != 0;
   return adapter;
 }

@@ -75,6 +75,7 @@ enum JitOption : int { jit_error_log = 5, jit_error_log_size = 6 };
 enum ArrayFormat : int { format_u8 = 1, format_i8 = 8, format_f16 = 0x10, format_f32 = 0x20 };
 
 inline constexpr int jit_input_ptx = 1;
+inline constexpr int launch_early = 6;  ///< Programmatic stream serialization.
 inline constexpr int capture_relaxed = 2;
 inline constexpr int memory_device = 2;
 inline constexpr int memory_array = 3;
@@ -120,6 +121,19 @@ struct TextureDescriptor {
   int filter_mode;
   unsigned flags;
   std::array<int, 21> unused;
+};
+
+struct LaunchAttribute {
+  int id;
+  alignas(8) std::array<int, 16> value;
+};
+
+struct LaunchConfig {
+  std::array<unsigned, 3> groups, group_size;
+  unsigned shared_bytes;
+  CUstream_st* stream;
+  LaunchAttribute* attributes;
+  unsigned attribute_count;
 };
 
 using UuidBytes = std::array<unsigned char, 16>;
@@ -175,6 +189,7 @@ using UuidBytes = std::array<unsigned char, 16>;
   REQUIRED(launch, cuLaunchKernel,                                                                                  \
            (CUfunc_st*, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, CUstream_st*, void**, \
             void**))                                                                                                \
+  OPTIONAL(launch_with, cuLaunchKernelEx, (const LaunchConfig*, CUfunc_st*, void**, void**))                        \
   REQUIRED(link_create, cuLinkCreate_v2, (unsigned, int*, void**, CUlinkState_st**))                                \
   REQUIRED(link_add, cuLinkAddData_v2,                                                                              \
            (CUlinkState_st*, int, void*, std::size_t, const char*, unsigned, int*, void**))                         \

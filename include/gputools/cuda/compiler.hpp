@@ -107,6 +107,16 @@ inline void check_target(const Nvrtc& nvrtc, std::string_view target) {
   fail(ErrorCode::invalid_argument, {"unknown architecture \"", target, "\": ", architecture_list(nvrtc)});
 }
 
+/// Whether a translated kernel waits before it touches memory. The compiler may move a load through the read-only
+/// cache above the wait, also out of a function that it inlines late.
+inline bool waits_first(std::string_view ptx, std::string_view symbol) {
+  const std::size_t start = ptx.find(concat({".entry ", symbol, '('}));
+  if (start == std::string_view::npos) return false;
+  const std::string_view body = ptx.substr(start, ptx.find(".entry ", start + 1) - start);
+  const auto has = [body](std::string_view word) { return body.find(word) != std::string_view::npos; };
+  return has("griddepcontrol.wait") && !has(".nc") && !has("ldu.") && !has("\tcall");
+}
+
 inline Compiled compile(const Nvrtc& nvrtc, const backend::Source& source, std::string_view target) {
   Unit unit = make_unit(source);
   const bool translated = source.options.language == Language::opencl_c;
@@ -143,11 +153,13 @@ inline Compiled compile(const Nvrtc& nvrtc, const backend::Source& source, std::
     throw BuildError(concat({"cannot build ", source.name, " for ", target}),
                      unit.info.log.empty() ? nvrtc.error_string(result) : unit.info.log);
   }
-  const bool wants_ptx = target.starts_with("compute_");
-  std::string ptx;
-  if (wants_ptx || !translated) ptx = without_trailing_nuls(fetch(nvrtc.ptx_size, nvrtc.ptx_text));
-  if (!translated) unit.info.kernels = ptx_kernels(ptx, false);
-  std::string code = wants_ptx ? std::move(ptx) : fetch(nvrtc.cubin_size, nvrtc.cubin_bytes);
+  std::string ptx(without_trailing_nuls(fetch(nvrtc.ptx_size, nvrtc.ptx_text)));
+  if (translated) {
+    for (backend::KernelSignature& kernel : unit.info.kernels) kernel.starts_early = waits_first(ptx, kernel.symbol);
+  } else {
+    unit.info.kernels = ptx_kernels(ptx, false);
+  }
+  std::string code = target.starts_with("compute_") ? std::move(ptx) : fetch(nvrtc.cubin_size, nvrtc.cubin_bytes);
   if (code.empty())
     throw BuildError(concat({"NVRTC made no code of ", source.name, " with these flags"}), unit.info.log);
   return {std::move(unit.info), std::move(code)};

@@ -28,11 +28,12 @@ inline CUfunc_st* find_function(CUmod_st* module, const std::string& symbol) {
 
 class Function {
  public:
-  Function(CUmod_st* module, const backend::KernelSignature& kernel, std::size_t local_memory)
+  Function(CUmod_st* module, const backend::KernelSignature& kernel, const Adapter& adapter)
       : handle(find_function(module, kernel.symbol)),
         signature(kernel),
+        starts_early(kernel.starts_early && api.launch_with != nullptr && adapter.driver_version >= 12030),
         limits_{attribute(function_max_threads), attribute(function_shared_bytes)},
-        most_dynamic_(local_memory - std::min(local_memory, limits_.local_bytes)),
+        most_dynamic_(std::max(adapter.info.limits.local_memory, limits_.local_bytes) - limits_.local_bytes),
         allowed_dynamic_(attribute(function_max_dynamic_shared)) {}
 
   [[nodiscard]] backend::KernelLimits limits() const noexcept { return limits_; }
@@ -47,6 +48,7 @@ class Function {
 
   CUfunc_st* const handle;
   const backend::KernelSignature& signature;
+  const bool starts_early;  ///< Not before CUDA 12.3, whose graphs are the first that can hold such a launch.
 
  private:
   [[nodiscard]] std::size_t attribute(FunctionAttribute which) const {
@@ -135,7 +137,7 @@ class Module {
  public:
   /// Loads a cubin or a fatbin.
   Module(CUctx_st* context, const Adapter& adapter, backend::ModuleInfo info, std::string code)
-      : info_(std::move(info)), code_(std::move(code)), local_memory_(adapter.info.limits.local_memory) {
+      : info_(std::move(info)), code_(std::move(code)), adapter_(&adapter) {
     module_ = {context, "loading a binary", [&](CUmod_st** module) {
                  const Result result = api.module_load(module, code_.data());
                  if (result == success || result == out_of_memory || is_fatal(result)) return result;
@@ -159,13 +161,13 @@ class Module {
 
   [[nodiscard]] Function function(const backend::KernelSignature& kernel) const {
     const Bound bound(module_.context());
-    return {module_.get(), kernel, local_memory_};
+    return {module_.get(), kernel, *adapter_};
   }
 
  private:
   backend::ModuleInfo info_;
   std::string code_;
-  std::size_t local_memory_;
+  const Adapter* adapter_;
   Handle<CUmod_st*, &Driver::module_unload> module_;
 };
 

@@ -115,23 +115,31 @@ class Queue : Immovable {
     set_parameters(launch.arguments);
     parameters_[launch.arguments.size()] = &hidden;  // Only translated kernels read it.
     if (!function.signature.parameters_known) pad_parameters(launch.arguments.size());
-    const auto narrow = [](std::size_t value) { return static_cast<unsigned>(value); };
+    const auto [x, y, z] = narrow(launch.groups);
+    const auto [width, height, depth] = narrow(launch.group_size);
+    const auto shared_bytes = static_cast<unsigned>(launch.local_bytes);
     const Bound bound(stream_.context());
     function.allow_shared(launch.local_bytes);
-    check(api.launch(function.handle, narrow(launch.groups[0]), narrow(launch.groups[1]), narrow(launch.groups[2]),
-                     narrow(launch.group_size[0]), narrow(launch.group_size[1]), narrow(launch.group_size[2]),
-                     narrow(launch.local_bytes), handle(), parameters_.data(), nullptr),
+    // Starting while the kernel before is ending saves time on both the host and the device.
+    const LaunchConfig config{{x, y, z}, {width, height, depth}, shared_bytes, handle(), &early_, 1};
+    check(function.starts_early && after_kernel_
+              ? api.launch_with(&config, function.handle, parameters_.data(), nullptr)
+              : api.launch(function.handle, x, y, z, width, height, depth, shared_bytes, handle(), parameters_.data(),
+                           nullptr),
           "launching a kernel");
+    after_kernel_ = true;
   }
 
   void signal(Event& event) { queue("recording an event", api.event_record, event.handle()); }
 
   void wait_for(const Event& event) {
+    after_kernel_ = false;
     const Bound bound(stream_.context());
     check(api.stream_wait_event(handle(), event.handle(), 0), "ordering two runs");
   }
 
   void wait() {
+    after_kernel_ = false;
     const Bound bound(stream_.context(), std::nothrow);
     const Result result = api.stream_wait(handle());
     // The caller takes the queue to be empty either way, so make sure if the device still works.
@@ -175,8 +183,13 @@ class Queue : Immovable {
  private:
   template <class Call, class... Arguments>
   void queue(const char* doing, Call call, Arguments... arguments) {
+    after_kernel_ = false;
     const Bound bound(stream_.context());
     check(call(arguments..., handle()), doing);
+  }
+
+  static std::array<unsigned, 3> narrow(const std::array<std::size_t, 3>& sizes) noexcept {
+    return {static_cast<unsigned>(sizes[0]), static_cast<unsigned>(sizes[1]), static_cast<unsigned>(sizes[2])};
   }
 
   void set_parameters(std::span<const backend::Argument> arguments) {
@@ -233,6 +246,8 @@ class Queue : Immovable {
   Handle<CUstream_st*, &Driver::stream_destroy> stream_;
   std::vector<void*> parameters_;
   std::vector<std::uint64_t> words_;
+  LaunchAttribute early_{launch_early, {1}};
+  bool after_kernel_ = false;
   bool capturing_ = false;
 };
 

@@ -59,14 +59,12 @@ class Lane final : public LaneState<B> {
   }
 
   void write(const char* call, Range to, const void* data) override {
-    if (start_transfer(call, to, true)) {
-      transfers_.move(memory(to), to.offset, std::span(static_cast<const std::byte*>(data), to.size));
-    }
+    if (start_transfer(call, to, true)) transfer(to, static_cast<const std::byte*>(data));
   }
 
   void read(const char* call, Range from, void* out) override {
     if (!start_transfer(call, from, false)) return this->synchronize();
-    transfers_.move(memory(from), from.offset, std::span(static_cast<std::byte*>(out), from.size));
+    transfer(from, static_cast<std::byte*>(out));
     this->all_finished();
   }
 
@@ -277,14 +275,22 @@ class Lane final : public LaneState<B> {
     check_owner(call, *range.block->device, "buffer");
     if (range.size == 0) return false;
     use(range.block, writes);
-    return pending_ = true;
+    return true;
+  }
+
+  template <class Byte>
+  void transfer(const Range& range, Byte* data) {
+    const std::span host(data, range.size);
+    if (move_in_place<B>(queue_, pending_ || this->exposed_, memory(range), range.offset, host)) return;
+    pending_ = true;
+    transfers_.move(memory(range), range.offset, host);
   }
 
   bool start_async(const char* call, const Range& range, const HostRange& host, bool writes) {
     check_owner(call, *host.device, "host buffer");
     if (!start_transfer(call, range, writes)) return false;
     keep_alive(owners_, host.owner);
-    return true;
+    return pending_ = true;
   }
 
   [[nodiscard]] bool is_aligned(const Range& range) const noexcept {

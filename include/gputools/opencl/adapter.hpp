@@ -8,6 +8,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -24,6 +25,12 @@ struct Adapter {
   std::string driver;  ///< The platform's and the driver's names and versions.
   /// NVIDIA's driver gives a quarter of memory as its largest buffer, and 256 as every kernel's largest group.
   bool understates_limits = false;
+
+  [[nodiscard]] bool is_pocl_7_or_later() const {
+    constexpr std::string_view name = " PoCL ";
+    const std::size_t at = driver.find(name);
+    return at != std::string::npos && std::strtol(driver.c_str() + at + name.size(), nullptr, 10) >= 7;
+  }
 
   [[nodiscard]] bool has(std::string_view extension) const {
     return concat({' ', extensions, ' '}).find(concat({' ', extension, ' '})) != std::string::npos;
@@ -134,6 +141,8 @@ inline Adapter describe(const clhpp::Platform& platform, const clhpp::Device& de
                         size(CL_DEVICE_IMAGE3D_MAX_DEPTH)};
   }
   info.argument_alignment = std::max<std::size_t>(number(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8, 1);
+  // Its tracking of sub-buffers aborts the process now and then, so no offset will do, and slices go through copies.
+  if (adapter.is_pocl_7_or_later()) info.argument_alignment = backend::unlimited / 2 + 1;
   info.max_fill_pattern = 128;
   info.shares_host_memory = number(CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
   return adapter;

@@ -6,6 +6,7 @@
 #include <gputools/detail/message.hpp>
 #include <gputools/detail/shared_library.hpp>
 
+#include <cstddef>
 #include <cstdlib>
 #include <string>
 #include <string_view>
@@ -60,6 +61,11 @@ struct Api {
 #define GPUTOOLS_DECLARE(name) decltype(&::name) name = nullptr;
   GPUTOOLS_OPENCL_CALLS(GPUTOOLS_DECLARE)
 #undef GPUTOOLS_DECLARE
+
+  // These may be null.
+  decltype(&::clSetMemObjectDestructorCallback) on_release = nullptr;
+  void*(CL_API_CALL* svm_allocate)(cl_context, cl_bitfield, std::size_t, cl_uint) = nullptr;
+  void(CL_API_CALL* svm_free)(cl_context, void*) = nullptr;
 };
 #pragma GCC diagnostic pop
 
@@ -117,6 +123,9 @@ inline std::string fill_table(SharedLibrary library) {
 #define GPUTOOLS_REQUIRE(name) library.require(api.name, #name);
   GPUTOOLS_OPENCL_CALLS(GPUTOOLS_REQUIRE)
 #undef GPUTOOLS_REQUIRE
+  library.find(api.on_release, "clSetMemObjectDestructorCallback");
+  library.find(api.svm_allocate, "clSVMAlloc");
+  library.find(api.svm_free, "clSVMFree");
   return library.error();
 }
 

@@ -9,6 +9,7 @@
 #include <gputools/opencl/compiler.hpp>
 #include <gputools/opencl/memory.hpp>
 #include <gputools/opencl/module.hpp>
+#include <gputools/opencl/shared_memory.hpp>
 #include <gputools/opencl/signatures.hpp>
 #include <gputools/source/driver_log.hpp>
 #include <gputools/source/flatten.hpp>
@@ -30,7 +31,7 @@ namespace gputools::detail::ocl {
 /// A context with one device.
 class Context {
  public:
-  explicit Context(const Adapter& adapter) : adapter_(adapter) {
+  explicit Context(const Adapter& adapter) : adapter_(adapter), shared_(adapter) {
     cl_int status = CL_SUCCESS;
     const std::array<cl_context_properties, 3> properties{
         CL_CONTEXT_PLATFORM,
@@ -61,6 +62,8 @@ class Context {
     if (options.language == Language::opencl_c && flags.find("-cl-std=") == std::string::npos) {
       flags += "-cl-std=CL1.2 ";
     }
+    // It declares the image functions only for OpenCL C 3.0.
+    if (adapter_.is_pocl_7_or_later() && adapter_.info.max_image2d[0] != 0) flags += "-D__opencl_c_images=1 ";
     Includes includes(source);
     const std::string text = flatten_for_opencl(source, includes, adapter_.extensions);
     Built built = compile(adapter_, context_, text, flags + argument_info);
@@ -98,6 +101,7 @@ class Context {
   }
 
   [[nodiscard]] Memory allocate(std::size_t bytes) const {
+    if (auto memory = shared_.allocate(context_, bytes)) return std::move(*memory);
     cl_int status = CL_SUCCESS;
     clhpp::Buffer buffer(context_, CL_MEM_READ_WRITE, bytes, nullptr, &status);
     // A GPU's driver finds the memory only at first use, too late to report a shortage.
@@ -182,6 +186,7 @@ class Context {
   }
 
   const Adapter& adapter_;
+  SharedAllocator shared_;
   clhpp::Context context_;
   clhpp::CommandQueue chores_;  ///< For mapping and allocating, which must not wait for any run.
   std::mutex samplers_mutex_;

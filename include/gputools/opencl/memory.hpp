@@ -26,6 +26,8 @@ struct Memory {
     return {reinterpret_cast<std::uintptr_t>(root()), origin};
   }
 
+  [[nodiscard]] std::byte* host_address() const noexcept { return shared; }
+
   /// A sub-buffer. It must be cut from the root, as a borrowed buffer may be a sub-buffer itself.
   [[nodiscard]] clhpp::Buffer part(std::size_t offset, std::size_t size) const {
     const cl_buffer_region region{origin + offset, size};
@@ -38,6 +40,7 @@ struct Memory {
   clhpp::Buffer buffer;
   clhpp::Buffer root;
   std::size_t origin = 0;
+  std::byte* shared = nullptr;
 };
 
 /// Checks that `handle` is a buffer of `context` with at least `bytes`, and retains it.

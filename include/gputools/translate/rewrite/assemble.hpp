@@ -13,6 +13,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail::rewrite {
@@ -89,13 +90,23 @@ inline std::string slow_sampler_test(const Entity& kernel) {
   return test;
 }
 
+/// What a kernel calls first, so that the GPU may start it while the kernel before it is ending.
+inline constexpr std::string_view wait_definition = R"(static __device__ __forceinline__ void __gt_wait() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+)";
+
 /// The entry point, with the parameters of abi.hpp. A kernel whose body is needed twice is a function, which it calls.
 inline Code kernel_definition(Context& c, const Entity& kernel) {
   std::string list;
   std::string locals;
   std::string arguments = kernel.takes_launch ? launch_name : "";
+  bool has_image = false;
   for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
     const Type& type = kernel.parameters[i].type;
+    has_image = has_image || type.is_image();
     if (type.is_pointer() && type.target->space == Space::local) {
       append(list, {"unsigned offset", i, ", "});
       append(locals, {' ', spell_parameter(c, kernel, i), " = (", spell(c, type), ")(__gt_shared + offset", i, ");"});
@@ -109,8 +120,9 @@ inline Code kernel_definition(Context& c, const Entity& kernel) {
     body = c.join({" if (", test, ")", body, "else", body});
   const std::size_t threads = kernel.required_group[0] * kernel.required_group[1] * kernel.required_group[2];
   const std::string bounds = threads == 0 || threads > 1024 ? "" : concat({"__launch_bounds__(", threads, ") "});
+  const char* wait = has_image ? "" : " __gt_wait();";  // Only an ordinary start is sure to empty the texture cache.
   return c.join({"extern \"C\" __global__ void ", bounds, abi::kernel_prefix, kernel.name, "(", list,
-                 c.prelude.spell_launch(), " ", launch_name, ") {", locals, body, "}"});
+                 c.prelude.spell_launch(), " ", launch_name, ") {", wait, locals, body, "}"});
 }
 
 /// Data goes to the constant bank while there is `room`, and then to global memory.
@@ -156,7 +168,7 @@ inline std::string assemble(Context& c) {
       if (alignment > shared_alignment) shared_alignment = alignment < 16 ? 16 : alignment;
     }
   }
-  std::string text = concat({c.prelude.text(), c.support, prototypes});
+  std::string text = concat({wait_definition, c.prelude.text(), c.support, prototypes});
   if (shared_alignment != 0)
     append(text, {"extern __shared__ __align__(", shared_alignment, ") unsigned char __gt_shared[];\n"});
   c.code.write(text, c.join({data, functions, "\n"}));
