@@ -46,8 +46,7 @@ void add_sized_cases(const Target& target, const std::string& contestant,
   for (const int size : target.sizes) {
     auto* added = add_case(target, "add/" + contestant + '/' + std::to_string(size),
                            [=](State& state) { body(state, add_data(size)); });
-    // Here a job takes about as long as waking a thread can, so the repetitions scatter most.
-    if (size == 20) added->Repetitions(11);
+    if (size <= 20) added->Repetitions(many_repetitions);
   }
 }
 

@@ -23,6 +23,8 @@ inline constexpr int stream_size = 24;  // of the jobs that overlap
 inline constexpr int read_size = 26;    // 256 MiB
 inline constexpr int launches = 1000;   // queued between waits
 inline constexpr std::size_t thread_count = 8;
+/// For short jobs, which follow the host's changes of speed and so scatter most.
+inline constexpr int many_repetitions = 21;
 inline constexpr Word group_size = 256;
 
 /// A device to measure on.

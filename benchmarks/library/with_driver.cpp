@@ -126,7 +126,7 @@ void add_driver_cases(const Target& target) {
   add_sized_cases(target, "preallocated", [=](State& state, AddData& data) { rival().preallocated(state, data); });
   add_sized_cases(target, "floor", [=](State& state, AddData& data) { rival().floor(state, data); });
   add_case(target, "stream/floor", [=](State& state) { rival().floor(state, add_data(stream_size)); });
-  add_case(target, "launch/raw", [=](State& state) { rival().launch(state); });
+  add_case(target, "launch/raw", [=](State& state) { rival().launch(state); })->Repetitions(many_repetitions);
   add_case(target, "read/raw", [=](State& state) { rival().read(state); });
   add_case(target, "threads/raw", [=](State& state) { rival().threads(state); });
 

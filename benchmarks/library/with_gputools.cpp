@@ -110,7 +110,9 @@ void add_gputools_cases(const Target& target, const gputools::Device& device) {
     const Program& program = built().program;
     time_add(state, data, data.sum, [&] { obvious_add(program, data); });
   });
-  add_case(target, "launch/gputools", [=](State& state) { launch(state, built().program, false); });
+  add_case(target, "launch/gputools", [=](State& state) {
+    launch(state, built().program, false);
+  })->Repetitions(many_repetitions);
   add_case(target, "empty_run/gputools", [=](State& state) { empty_run(state, built().program); });
   add_case(target, "buffer/gputools", [=](State& state) { create_and_free(state, built().program); });
   if (target.label != "cuda") return;

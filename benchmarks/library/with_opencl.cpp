@@ -67,7 +67,9 @@ void add_opencl_cases(const Target& target) {
     const RawOpenCL& api = raw_opencl(name);
     time_add(state, data, data.sum, [&] { add(api, data); });
   });
-  add_case(target, "launch/raw", [name = target.name](State& state) { launch_loop(state, raw_opencl(name)); });
+  add_case(target, "launch/raw", [name = target.name](State& state) {
+    launch_loop(state, raw_opencl(name));
+  })->Repetitions(many_repetitions);
 }
 
 }  // namespace bench

@@ -311,6 +311,26 @@ TEST_CASE("a recording is one CUDA graph, or on an old driver its commands again
   });
 }
 
+TEST_CASE("an OpenCL kernel is given a buffer again only if it has held something else meanwhile") {
+  with_fakes([] {
+    program_on("opencl").run([](Scope& gpu) {
+      const auto step = gpu.create_buffer<Word>(4, 5);
+      const auto total = gpu.create_buffer<Word>(2048, 0);
+      const auto arguments_set = [&](const Slice<Word>& sum) {
+        const std::size_t before = calls_to("clSetKernelArg");
+        gpu.create_kernel("add", 1, 4).run(4, sum, step, sum);
+        return calls_to("clSetKernelArg") - before;
+      };
+      REQUIRE(arguments_set(total) == 4);
+      REQUIRE(arguments_set(total) == 1);
+      REQUIRE(arguments_set(total.slice(1024, 4)) == 3);
+      REQUIRE(arguments_set(total) == 3);
+      REQUIRE(gpu.read_buffer(total.slice(0, 4)) == Words(4, 15));
+      REQUIRE(gpu.read_buffer(total.slice(1024, 4)) == Words(4, 5));
+    });
+  });
+}
+
 TEST_CASE("PoCL 7 gets no sub-buffer, and is told to declare the image functions") {
   const std::string release = GENERATE("6.0", "7.1", "10.0");
   with_fakes([&] {

@@ -5,6 +5,7 @@
 #include <gputools/opencl/adapter.hpp>
 #include <gputools/opencl/clhpp.hpp>
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
@@ -17,6 +18,11 @@ namespace gputools::detail::ocl {
 constexpr cl_int as_shortage(cl_int status) noexcept {
   const bool shortage = status == CL_OUT_OF_RESOURCES || status == CL_INVALID_BUFFER_SIZE || status == CL_MAP_FAILURE;
   return shortage ? CL_MEM_OBJECT_ALLOCATION_FAILURE : status;
+}
+
+inline std::uint64_t next_serial() noexcept {
+  static std::atomic<std::uint64_t> last{0};
+  return last.fetch_add(1, std::memory_order_relaxed) + 1;
 }
 
 struct Memory {
@@ -41,6 +47,7 @@ struct Memory {
   clhpp::Buffer root;
   std::size_t origin = 0;
   std::byte* shared = nullptr;
+  std::uint64_t serial = next_serial();  ///< Never used again, as a handle may be.
 };
 
 /// Checks that `handle` is a buffer of `context` with at least `bytes`, and retains it.

@@ -6,7 +6,9 @@
 #include <gputools/opencl/adapter.hpp>
 #include <gputools/opencl/clhpp.hpp>
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
 #include <mutex>
 #include <string>
 #include <utility>
@@ -38,6 +40,7 @@ class Function {
   std::size_t safe_group_size = 0;
   std::mutex mutex;  ///< A kernel holds its arguments, so it is locked from the first of them to the launch.
   clhpp::Kernel kernel;
+  std::array<std::uint64_t, 32> held{};  ///< For its first arguments, the serial of the whole buffer that is set, or 0.
 
  private:
   backend::KernelLimits limits_;

@@ -101,8 +101,13 @@ class Queue : Immovable {
     const OnExit release_parts([this] { parts_.clear(); });
     const std::lock_guard lock(function.mutex);
     for (cl_uint index = 0; index < launch.arguments.size(); ++index) {
+      const bool tracked = index < function.held.size();
+      const std::uint64_t serial = whole_buffer_serial(launch.arguments[index], launch.arguments);
+      if (tracked && serial != 0 && function.held[index] == serial) continue;
+      if (tracked) function.held[index] = 0;
       const cl_int status = set_argument(function.kernel, index, launch.arguments);
       if (status != CL_SUCCESS) refuse_argument(function, index, status);
+      if (tracked) function.held[index] = serial;
     }
     const cl_int status =
         api.clEnqueueNDRangeKernel(queue_(), function.kernel(), launch.dimensions,
@@ -170,14 +175,20 @@ class Queue : Immovable {
     return kernel.setArg(index, sizeof(cl_mem), &memory);
   }
 
+  /// 0 unless `argument` is passed as a whole buffer, which must not be written in the same launch as a sub-buffer of
+  /// it.
+  static std::uint64_t whole_buffer_serial(const backend::Argument& argument, std::span<const backend::Argument> all) {
+    if (argument.kind != backend::ParameterKind::buffer || argument.data == nullptr) return 0;
+    const auto is_part = [&](const backend::Argument& other) {
+      return other.data == argument.data && other.offset != 0;
+    };
+    return std::any_of(all.begin(), all.end(), is_part) ? 0 : static_cast<const Memory*>(argument.data)->serial;
+  }
+
   cl_mem buffer_for(const backend::Argument& argument, std::span<const backend::Argument> all) {
     const auto* memory = static_cast<const Memory*>(argument.data);
     if (memory == nullptr) return nullptr;
-    // A buffer must not be written in the same launch as one of its sub-buffers.
-    if (std::none_of(all.begin(), all.end(),
-                     [&](const auto& other) { return other.data == memory && other.offset != 0; })) {
-      return memory->buffer();
-    }
+    if (whole_buffer_serial(argument, all) != 0) return memory->buffer();
     for (const Part& part : parts_) {
       if (part.of->data == memory && part.of->offset == argument.offset && part.of->size == argument.size) {
         return part.buffer();
