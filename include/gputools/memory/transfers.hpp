@@ -110,13 +110,15 @@ class Transfers<B> {
   void restart() noexcept { ring_used_ = 0; }
 
  private:
+  using Ring = std::array<std::byte, ring_bytes>;
+
   bool has_ring() {
     if (!std::exchange(asked_for_ring_, true)) ring_ = shared_.stager.take_ring();
     return ring_ != nullptr;
   }
 
   std::byte* plain_ring() {
-    if (plain_ring_ == nullptr) plain_ring_.reset(new std::array<std::byte, ring_bytes>);  // Its pages stay untouched.
+    if (plain_ring_ == nullptr) plain_ring_ = std::make_unique_for_overwrite<Ring>();
     return plain_ring_->data();
   }
 
@@ -139,7 +141,7 @@ class Transfers<B> {
   Shared& shared_;
   typename B::Queue& queue_;
   std::byte* ring_ = nullptr;
-  std::unique_ptr<std::array<std::byte, ring_bytes>> plain_ring_;
+  std::unique_ptr<Ring> plain_ring_;
   std::size_t ring_used_ = 0;  ///< Of both rings.
   bool asked_for_ring_ = false;
 };
