@@ -25,7 +25,7 @@ bool move_in_place([[maybe_unused]] typename B::Queue& queue, [[maybe_unused]] b
   if constexpr (backend::HasSharedMemory<B>) {
     std::byte* const shared = memory.host_address();
     if (shared == nullptr || (busy && std::is_const_v<Byte> && host.size() <= largest_ring_transfer)) return false;
-    if (busy) queue.wait();
+    queue.wait();
     if constexpr (std::is_const_v<Byte>) {
       parallel_copy(shared + offset, host.data(), host.size());
     } else {
