@@ -183,6 +183,7 @@ TEST_CASE("a kernel sees the grid that it was given") {
     gpu.create_kernel("fixed", cover({3, 1})).run(size);
     CHECK(gpu.read_buffer(size) == Words{4});
     CHECK_ERROR(gpu.create_kernel("fixed", 1, 8).run(size), "it requires groups of {4, 2, 1}, got 8");
+    CHECK_ERROR(gpu.create_kernel("where", 3, 4).global_offset(SIZE_MAX - 8).run(out), "too many: the limit is 2");
   });
 }
 

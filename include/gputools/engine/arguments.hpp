@@ -97,11 +97,20 @@ class ArgumentBinder {
   }
 
   void bind_next(const Given& given) {
-    arguments_[index_] = bind_one(given, parameter(index_));
+    bind_one(given, parameter(index_));
     ++index_;
   }
 
-  [[gnu::always_inline]] backend::Argument bind_one(const Given& given, const Parameter& wanted) {
+  /// Field by field: a whole Argument would pass through the stack, and the copy would stall on its narrow stores.
+  void put(Kind kind, const void* data = nullptr, std::size_t size = 0, std::size_t offset = 0) noexcept {
+    backend::Argument& argument = arguments_[index_];
+    argument.kind = kind;
+    argument.data = data;
+    argument.size = size;
+    argument.offset = offset;
+  }
+
+  [[gnu::always_inline]] void bind_one(const Given& given, const Parameter& wanted) {
     switch (given.kind) {
       case Given::Kind::number: return bind_number(given, wanted);
       case Given::Kind::value: return bind_value(given, wanted);
@@ -111,7 +120,7 @@ class ArgumentBinder {
       case Given::Kind::image: return bind_image(given, wanted);
       case Given::Kind::sampler: break;
     }
-    return bind_sampler(given, wanted);
+    bind_sampler(given, wanted);
   }
 
   static bool has_size(const Parameter& wanted, std::size_t size) noexcept {
@@ -125,38 +134,38 @@ class ArgumentBinder {
             backend::is_floating(given.scalar) == backend::is_floating(wanted.scalar));
   }
 
-  backend::Argument word_argument(Kind kind, std::uint64_t word, std::size_t size) noexcept {
+  void put_word(Kind kind, std::uint64_t word, std::size_t size) noexcept {
     numbers_[index_] = word;
-    return {kind, &numbers_[index_], size};
+    put(kind, &numbers_[index_], size);
   }
 
-  [[gnu::always_inline]] backend::Argument bind_number(const Given& given, const Parameter& wanted) {
+  [[gnu::always_inline]] void bind_number(const Given& given, const Parameter& wanted) {
     if (wanted.kind == Kind::value && wanted.scalar != Scalar::none && wanted.lanes == 1) {
       const auto word = convert_number(given.scalar, given.word, wanted.scalar);
       if (!word) {
         const bool fraction = backend::is_floating(given.scalar) && !backend::is_floating(wanted.scalar);
         refuse(given, {fraction ? ", which is not an integer type" : ", which does not fit"});
       }
-      return word_argument(Kind::value, *word, backend::size_of(wanted.scalar));
+      return put_word(Kind::value, *word, backend::size_of(wanted.scalar));
     }
     if (wanted.kind > Kind::value || wanted.lanes != 1 || !has_size(wanted, given.element_size)) refuse(given);
-    return word_argument(Kind::value, given.word, given.element_size);
+    put_word(Kind::value, given.word, given.element_size);
   }
 
-  backend::Argument bind_value(const Given& given, const Parameter& wanted) const {
+  void bind_value(const Given& given, const Parameter& wanted) {
     if (wanted.kind > Kind::value || !has_size(wanted, given.element_size) || !same_numbers(given, wanted)) {
       refuse(given);
     }
-    return {Kind::value, given.bytes != nullptr ? given.bytes : kept_bytes_ + given.word, given.element_size};
+    put(Kind::value, given.bytes != nullptr ? given.bytes : kept_bytes_ + given.word, given.element_size);
   }
 
-  [[gnu::always_inline]] backend::Argument bind_buffer(const Given& given, const Parameter& wanted) {
+  [[gnu::always_inline]] void bind_buffer(const Given& given, const Parameter& wanted) {
     if (given.kind == Given::Kind::buffer) check_owner(given, "buffer");
     if (wanted.kind == Kind::opaque ? !has_size(wanted, 8)
                                     : wanted.kind != Kind::buffer || !same_numbers(given, wanted)) {
       refuse(given);
     }
-    if (given.kind == Given::Kind::null || given.count == 0) return {Kind::buffer};
+    if (given.kind == Given::Kind::null || given.count == 0) return put(Kind::buffer);
     const Range range{given.block, static_cast<std::size_t>(given.word), given.count * given.element_size};
     // Where the parameter's type is unknown, the elements' own is the best guess.
     const std::size_t alignment =
@@ -165,10 +174,10 @@ class ArgumentBinder {
       refuse(given, {" at byte ", range.offset, ", which is misaligned: that type needs a multiple of ", alignment});
     }
     touches_[touched_++] = {range, index_, !wanted.read_only};
-    return {Kind::buffer, block_of(given.block).handle, range.size, range.offset};
+    put(Kind::buffer, block_of(given.block).handle, range.size, range.offset);
   }
 
-  [[gnu::noinline]] backend::Argument bind_local(const Given& given, const Parameter& wanted) {
+  [[gnu::noinline]] void bind_local(const Given& given, const Parameter& wanted) {
     if (wanted.kind == Kind::opaque ? wanted.size > 8 : wanted.kind != Kind::local || !same_numbers(given, wanted)) {
       refuse(given);
     }
@@ -180,23 +189,23 @@ class ArgumentBinder {
     const std::size_t offset = (local_bytes_ + alignment - 1) / alignment * alignment;
     const std::size_t size = std::max<std::size_t>(given.count, 1) * given.element_size;  // OpenCL refuses 0.
     local_bytes_ = offset + size;
-    return {Kind::local, nullptr, size, offset};
+    put(Kind::local, nullptr, size, offset);
   }
 
   [[nodiscard]] bool takes(const Parameter& wanted, Kind kind) const noexcept {
     return wanted.kind == kind || (wanted.kind == Kind::opaque && wanted.size == 0 && kernel_->opencl_c);
   }
 
-  [[gnu::noinline]] backend::Argument bind_image(const Given& given, const Parameter& wanted) {
+  [[gnu::noinline]] void bind_image(const Given& given, const Parameter& wanted) {
     check_owner(given, "image");
     const Block& block = block_of(given.block);
     const Kind kind = block.image.dimensions == 2 ? Kind::image2d : Kind::image3d;
     if (!takes(wanted, kind)) refuse(given);
     touches_[touched_++] = {{given.block, 0, block.capacity}, index_, !wanted.read_only};
-    return {kind, block.handle};
+    put(kind, block.handle);
   }
 
-  [[gnu::noinline]] backend::Argument bind_sampler(const Given& given, const Parameter& wanted) {
+  [[gnu::noinline]] void bind_sampler(const Given& given, const Parameter& wanted) {
     const bool normalized = (given.word & 1) != 0;
     const auto addressing = static_cast<Addressing>((given.word >> 8) & 255);
     const auto filter = static_cast<Filter>(given.word >> 16);
@@ -205,11 +214,11 @@ class ArgumentBinder {
     if (addressing >= Addressing::repeat && !normalized) {
       refuse(given, {" that repeats, which needs normalized coordinates"});
     }
-    return word_argument(Kind::sampler,
-                         (normalized ? abi::sampler_normalized : 0) |
-                             static_cast<std::uint32_t>(addressing) * abi::sampler_addressing_step |
-                             (filter == Filter::linear ? abi::sampler_linear : abi::sampler_nearest),
-                         4);
+    put_word(Kind::sampler,
+             (normalized ? abi::sampler_normalized : 0) |
+                 static_cast<std::uint32_t>(addressing) * abi::sampler_addressing_step |
+                 (filter == Filter::linear ? abi::sampler_linear : abi::sampler_nearest),
+             4);
   }
 
   void check_owner(const Given& given, const char* what) const {

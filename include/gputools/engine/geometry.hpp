@@ -89,14 +89,15 @@ inline Sizes checked_group(const GridShape& grid, const KernelCore& kernel, cons
   return group;
 }
 
-/// All of a launch but its arguments. Some axis has no groups if there is nothing to launch.
-inline backend::Launch plan_launch(const LaunchSettings& settings, std::size_t local_bytes,
-                                   const backend::DeviceInfo& device) {
+/// Sets all of `launch` but its arguments. Some axis has no groups if there is nothing to launch.
+inline void plan_launch(backend::Launch& launch, const LaunchSettings& settings, std::size_t local_bytes,
+                        const backend::DeviceInfo& device) {
   const KernelCore& kernel = *settings.kernel;
   const GridShape& grid = settings.grid;
-  backend::Launch launch{.group_size = checked_group(grid, kernel, device),
-                         .global_offset = settings.global_offset,
-                         .dimensions = std::max(grid.extent.dimensions(), grid.group_size.dimensions())};
+  launch.groups = {1, 1, 1};
+  launch.group_size = checked_group(grid, kernel, device);
+  launch.global_offset = settings.global_offset;
+  launch.dimensions = std::max(grid.extent.dimensions(), grid.group_size.dimensions());
   for (unsigned axis = 0; axis < 3; ++axis) {
     const std::size_t extent = grid.extent[axis];
     const std::size_t group = launch.group_size[axis];
@@ -106,8 +107,11 @@ inline backend::Launch plan_launch(const LaunchSettings& settings, std::size_t l
     if (grid.rule == GridShape::Rule::exactly && extent % group != 0) {
       refuse_launch(kernel, {"groups of ", group, " do not divide exactly ", extent, " work items in ", "xyz"[axis]});
     }
-    const std::size_t most =
-        std::min(device.max_groups[axis], (backend::unlimited - launch.global_offset[axis]) / group);
+    std::size_t most = device.max_groups[axis];
+    // Small numbers cannot overflow the last id, and are spared a slow division.
+    if ((groups | group | launch.global_offset[axis]) >> (4 * sizeof(std::size_t) - 1) != 0 || groups > most) {
+      most = std::min(most, (backend::unlimited - launch.global_offset[axis]) / group);
+    }
     if (groups > most) {
       refuse_launch(kernel, {groups, " groups in ", "xyz"[axis], " are too many: the limit is ", most});
     }
@@ -123,7 +127,6 @@ inline backend::Launch plan_launch(const LaunchSettings& settings, std::size_t l
                            " bytes of local memory, but the device's limit is ", room});
   }
   launch.local_bytes = local_bytes + shared;
-  return launch;
 }
 
 }  // namespace gputools::detail

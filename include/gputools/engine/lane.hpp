@@ -142,9 +142,9 @@ class Lane final : public LaneState<B> {
   void launch(const Frame& frame, const LaunchSettings& settings, const GivenArguments& given) override {
     enter("run");
     binder_.bind(*settings.kernel->signature, given);
-    Command command{.kind = Command::Kind::launch,
-                    .kernel = settings.kernel,
-                    .launch = plan_launch(settings, binder_.local_bytes(), this->device->info)};
+    Command& command = next_launch_;
+    command.kernel = settings.kernel;
+    plan_launch(command.launch, settings, binder_.local_bytes(), this->device->info);
     const Sizes& groups = command.launch.groups;
     if (groups[0] == 0 || groups[1] == 0 || groups[2] == 0) return;
     command.launch.arguments = binder_.arguments();
@@ -339,6 +339,7 @@ class Lane final : public LaneState<B> {
   }
 
   ArgumentBinder binder_;
+  Command next_launch_{Command::Kind::launch};  ///< Kept, since clearing one for each launch takes measurable time.
   std::vector<typename TimerFor<B>::Type> timers_;
 };
 
