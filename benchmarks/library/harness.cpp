@@ -65,7 +65,8 @@ void time_add(State& state, const AddData& data, std::span<Word> output, const s
 }
 
 void time_launches(State& state, const std::function<void()>& batch, const std::function<std::vector<Word>()>& read) {
-  batch();
+  constexpr int warm_ups = 10;
+  for (int i = 0; i < warm_ups; ++i) batch();
   std::size_t counted = 0;
   while (state.KeepRunningBatch(launches)) {
     const std::size_t before = allocations;
@@ -73,7 +74,7 @@ void time_launches(State& state, const std::function<void()>& batch, const std::
     counted += allocations - before;
   }
   state.counters["allocations"] = {static_cast<double>(counted), benchmark::Counter::kAvgIterations};
-  add_data(small_size).check(read(), state.iterations() + launches);
+  add_data(small_size).check(read(), state.iterations() + benchmark::IterationCount{warm_ups} * launches);
 }
 
 void time_read(State& state, const std::function<std::vector<Word>()>& read) {

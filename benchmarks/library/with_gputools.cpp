@@ -119,7 +119,9 @@ void add_gputools_cases(const Target& target, const gputools::Device& device) {
 
   const auto pinned = lazy<Pinned>(device);
   add_case(target, "stream/gputools", [=](State& state) { stream(state, built().program, pinned()); });
-  add_case(target, "replay/gputools", [=](State& state) { launch(state, built().program, true); });
+  add_case(target, "replay/gputools", [=](State& state) {
+    launch(state, built().program, true);
+  })->Repetitions(many_repetitions);
   add_case(target, "read/gputools", [=](State& state) { read(state, built().program); });
   add_case(target, "threads/gputools", [=](State& state) {
     const Program& program = built().program;
