@@ -75,9 +75,11 @@ function(gputools_skip what packages)
 endfunction()
 file(WRITE "${PROJECT_BINARY_DIR}/not-built.txt" "")
 
-# Adds each folder here that has a CMakeLists.txt, and a target that builds them: all_examples in examples/, and so on.
+# Adds each folder here that has a CMakeLists.txt, and a target that builds them: all_examples in examples/,
+# all_tests_api in tests/api/, and so on.
 function(gputools_add_folders)
-  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME kind)
+  file(RELATIVE_PATH kind "${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}")
+  string(MAKE_C_IDENTIFIER "${kind}" kind)
   add_custom_target(all_${kind})
   file(GLOB lists CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" "*/CMakeLists.txt")
   foreach(list IN LISTS lists)

@@ -6,7 +6,7 @@
 #include <gputools/gputools.hpp>
 #include <vector>
 
-#include "../../tests/fft/reference.hpp"
+#include "../../tests/examples/fft/reference.hpp"
 #include "fft/transform.hpp"
 
 #ifdef HAS_CUDA_HEADERS

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "../../tests/interpolate/reference.hpp"
+#include "../../tests/examples/interpolate/reference.hpp"
 #include "interpolate/interpolator.hpp"
 
 namespace {

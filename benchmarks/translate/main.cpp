@@ -1,11 +1,11 @@
 // What translation costs: beside NVRTC alone, and as the source grows. It needs no GPU.
-// GPUTOOLS_CORPUS names the corpus, if tests/conformance/run has not fetched it into .corpus/.
+// GPUTOOLS_CORPUS names the corpus, if tests/compiler/conformance/run has not fetched it into .corpus/.
 
-#include <gputools/cuda/find_nvrtc.hpp>
-#include <gputools/cuda/nvrtc.hpp>
+#include <gputools/detail/compiler/preprocess/flatten.hpp>
+#include <gputools/detail/compiler/translate.hpp>
+#include <gputools/detail/drivers/cuda/find_nvrtc.hpp>
+#include <gputools/detail/drivers/cuda/nvrtc.hpp>
 #include <gputools/gputools.hpp>
-#include <gputools/source/flatten.hpp>
-#include <gputools/translate/translate.hpp>
 
 #include <benchmark/benchmark.h>
 
@@ -139,7 +139,7 @@ void ten_times_the_source(benchmark::State& state) try {
   file.folder = std::string(corpus != nullptr ? corpus : GPUTOOLS_SOURCE_DIR "/.corpus") +
                 "/darktable/usr/share/darktable/kernels";
   if (detail::read_file(file.folder + "/basic.cl", file.text) != 0) {
-    throw std::runtime_error("there is no corpus; tests/conformance/run fetches it");
+    throw std::runtime_error("there is no corpus; tests/compiler/conformance/run fetches it");
   }
   const gputools::backend::Source tenfold = repeated(file, 10);
   const gputools::backend::Source once = repeated(file, 1);

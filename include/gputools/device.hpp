@@ -2,7 +2,7 @@
 #define GPUTOOLS_DEVICE_HPP
 
 #include <gputools/backend/backend.hpp>
-#include <gputools/detail/interface.hpp>
+#include <gputools/detail/front/interface.hpp>
 #include <gputools/device_info.hpp>
 #include <gputools/identity.hpp>
 

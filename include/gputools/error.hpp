@@ -1,6 +1,8 @@
 #ifndef GPUTOOLS_ERROR_HPP
 #define GPUTOOLS_ERROR_HPP
 
+#include <gputools/detail/support/message.hpp>
+
 #include <stdexcept>
 #include <string>
 
@@ -67,6 +69,13 @@ class BuildError : public Error {
   std::runtime_error log_;  // A string whose copy cannot throw.
 };
 
+namespace detail {
+
+[[noreturn, gnu::cold, gnu::noinline]] inline void fail(ErrorCode code, Pieces message) {
+  throw Error(code, concat(message));
+}
+
+}  // namespace detail
 }  // namespace gputools
 
 #endif

@@ -1,7 +1,7 @@
 #ifndef GPUTOOLS_FUTURE_HPP
 #define GPUTOOLS_FUTURE_HPP
 
-#include <gputools/detail/interface.hpp>
+#include <gputools/detail/front/interface.hpp>
 
 #include <optional>
 #include <type_traits>

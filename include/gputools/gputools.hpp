@@ -6,7 +6,7 @@
 #include <gputools/backend/optional.hpp>
 #include <gputools/core.hpp>
 #include <gputools/cuda/backend.hpp>
-#include <gputools/discovery/catalog.hpp>
+#include <gputools/detail/discovery/catalog.hpp>
 #include <gputools/opencl/backend.hpp>
 #include <gputools/settings.hpp>
 

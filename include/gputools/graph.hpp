@@ -1,7 +1,7 @@
 #ifndef GPUTOOLS_GRAPH_HPP
 #define GPUTOOLS_GRAPH_HPP
 
-#include <gputools/detail/interface.hpp>
+#include <gputools/detail/front/interface.hpp>
 
 #include <memory>
 #include <utility>

@@ -2,8 +2,8 @@
 #define GPUTOOLS_HOST_BUFFER_HPP
 
 #include <gputools/buffer.hpp>
-#include <gputools/detail/element.hpp>
-#include <gputools/detail/interface.hpp>
+#include <gputools/detail/front/element.hpp>
+#include <gputools/detail/front/interface.hpp>
 #include <gputools/device.hpp>
 
 #include <cstddef>

@@ -1,7 +1,8 @@
 #ifndef GPUTOOLS_IDENTITY_HPP
 #define GPUTOOLS_IDENTITY_HPP
 
-#include <gputools/detail/message.hpp>
+#include <gputools/detail/support/message.hpp>
+#include <gputools/error.hpp>
 
 #include <array>
 #include <compare>

@@ -1,8 +1,8 @@
 #ifndef GPUTOOLS_IMAGE_HPP
 #define GPUTOOLS_IMAGE_HPP
 
-#include <gputools/detail/element.hpp>
-#include <gputools/detail/interface.hpp>
+#include <gputools/detail/front/element.hpp>
+#include <gputools/detail/front/interface.hpp>
 #include <gputools/sampler.hpp>
 
 #include <concepts>

@@ -1,9 +1,9 @@
 #ifndef GPUTOOLS_KERNEL_HPP
 #define GPUTOOLS_KERNEL_HPP
 
-#include <gputools/detail/given.hpp>
-#include <gputools/detail/interface.hpp>
-#include <gputools/detail/on_exit.hpp>
+#include <gputools/detail/front/given.hpp>
+#include <gputools/detail/front/interface.hpp>
+#include <gputools/detail/support/on_exit.hpp>
 #include <gputools/grid.hpp>
 
 #include <array>

@@ -1,8 +1,8 @@
 #ifndef GPUTOOLS_PROGRAM_HPP
 #define GPUTOOLS_PROGRAM_HPP
 
-#include <gputools/detail/element.hpp>
-#include <gputools/detail/interface.hpp>
+#include <gputools/detail/front/element.hpp>
+#include <gputools/detail/front/interface.hpp>
 #include <gputools/device.hpp>
 #include <gputools/future.hpp>
 #include <gputools/options.hpp>

@@ -2,9 +2,9 @@
 #define GPUTOOLS_SCOPE_HPP
 
 #include <gputools/buffer.hpp>
-#include <gputools/detail/element.hpp>
-#include <gputools/detail/interface.hpp>
-#include <gputools/detail/on_exit.hpp>
+#include <gputools/detail/front/element.hpp>
+#include <gputools/detail/front/interface.hpp>
+#include <gputools/detail/support/on_exit.hpp>
 #include <gputools/device.hpp>
 #include <gputools/graph.hpp>
 #include <gputools/grid.hpp>

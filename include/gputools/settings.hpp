@@ -1,7 +1,8 @@
 #ifndef GPUTOOLS_SETTINGS_HPP
 #define GPUTOOLS_SETTINGS_HPP
 
-#include <gputools/detail/message.hpp>
+#include <gputools/detail/support/message.hpp>
+#include <gputools/error.hpp>
 
 #include <atomic>
 #include <charconv>

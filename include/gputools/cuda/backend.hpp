@@ -2,13 +2,13 @@
 #define GPUTOOLS_CUDA_BACKEND_HPP
 
 #include <gputools/buffer.hpp>
-#include <gputools/cuda/adapter.hpp>
-#include <gputools/cuda/compiler.hpp>
-#include <gputools/cuda/context.hpp>
-#include <gputools/cuda/queue.hpp>
+#include <gputools/detail/drivers/cuda/adapter.hpp>
+#include <gputools/detail/drivers/cuda/compiler.hpp>
+#include <gputools/detail/drivers/cuda/context.hpp>
+#include <gputools/detail/drivers/cuda/queue.hpp>
+#include <gputools/detail/runtime/engine/native.hpp>
+#include <gputools/detail/runtime/engine/prepare.hpp>
 #include <gputools/device.hpp>
-#include <gputools/engine/native.hpp>
-#include <gputools/engine/prepare.hpp>
 #include <gputools/scope.hpp>
 
 #include <cstddef>

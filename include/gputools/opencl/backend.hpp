@@ -2,11 +2,11 @@
 #define GPUTOOLS_OPENCL_BACKEND_HPP
 
 #include <gputools/buffer.hpp>
+#include <gputools/detail/drivers/opencl/adapter.hpp>
+#include <gputools/detail/drivers/opencl/context.hpp>
+#include <gputools/detail/drivers/opencl/queue.hpp>
+#include <gputools/detail/runtime/engine/native.hpp>
 #include <gputools/device.hpp>
-#include <gputools/engine/native.hpp>
-#include <gputools/opencl/adapter.hpp>
-#include <gputools/opencl/context.hpp>
-#include <gputools/opencl/queue.hpp>
 #include <gputools/scope.hpp>
 
 #include <cstddef>

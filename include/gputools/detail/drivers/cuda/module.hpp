@@ -1,0 +1,176 @@
+#ifndef GPUTOOLS_DETAIL_DRIVERS_CUDA_MODULE_HPP
+#define GPUTOOLS_DETAIL_DRIVERS_CUDA_MODULE_HPP
+
+#include <gputools/backend/binary.hpp>
+#include <gputools/backend/command.hpp>
+#include <gputools/detail/drivers/cuda/adapter.hpp>
+#include <gputools/detail/drivers/cuda/handle.hpp>
+#include <gputools/detail/runtime/binary/foreign.hpp>
+#include <gputools/detail/runtime/binary/ptx.hpp>
+#include <gputools/detail/support/on_exit.hpp>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace gputools::detail::cu {
+
+inline CUfunc_st* find_function(CUmod_st* module, const std::string& symbol) {
+  CUfunc_st* function = nullptr;
+  check(api.module_function(&function, module, symbol.c_str()), "loading a kernel");
+  return function;
+}
+
+class Function {
+ public:
+  Function(CUmod_st* module, const backend::KernelSignature& kernel, const Adapter& adapter)
+      : handle(find_function(module, kernel.symbol)),
+        signature(kernel),
+        starts_early(kernel.starts_early && api.launch_with != nullptr && adapter.driver_version >= 12030),
+        limits_{attribute(function_max_threads), attribute(function_shared_bytes)},
+        most_dynamic_(std::max(adapter.info.limits.local_memory, limits_.local_bytes) - limits_.local_bytes),
+        allowed_dynamic_(attribute(function_max_dynamic_shared)) {}
+
+  [[nodiscard]] backend::KernelLimits limits() const noexcept { return limits_; }
+
+  /// More than 48 KiB of shared memory must be asked for.
+  void allow_shared(std::size_t bytes) {
+    if (bytes <= allowed_dynamic_.load(std::memory_order_acquire)) return;
+    check(api.function_set_attribute(handle, function_max_dynamic_shared, static_cast<int>(most_dynamic_)),
+          "raising a kernel's shared memory");
+    allowed_dynamic_.store(most_dynamic_, std::memory_order_release);
+  }
+
+  CUfunc_st* const handle;
+  const backend::KernelSignature& signature;
+  const bool starts_early;  ///< Not before CUDA 12.3, whose graphs are the first that can hold such a launch.
+
+ private:
+  [[nodiscard]] std::size_t attribute(FunctionAttribute which) const {
+    int value = 0;
+    check(api.function_attribute(&value, which, handle), "asking about a kernel");
+    return static_cast<std::size_t>(value);
+  }
+
+  backend::KernelLimits limits_;
+  std::size_t most_dynamic_;
+  std::atomic<std::size_t> allowed_dynamic_;
+};
+
+/// The cubin that the driver makes of PTX. Terminated PTX reaches it at the caller's own address.
+inline std::string compile_ptx(CUctx_st* context, const backend::Binary& binary) {
+  std::string_view ptx = without_trailing_nuls(binary.code);
+  std::string terminated;
+  if (!binary.terminated && ptx.size() == binary.code.size()) ptx = terminated = ptx;
+  std::string log(std::size_t{16} << 10, '\0');
+  std::array<int, 2> options{jit_error_log, jit_error_log_size};
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver takes the size in a pointer's place.
+  std::array<void*, 2> values{log.data(), reinterpret_cast<void*>(log.size() - 1)};
+  const Bound bound(context);
+  CUlinkState_st* link = nullptr;
+  check(api.link_create(2, options.data(), values.data(), &link), "starting its PTX compiler");
+  const OnExit destroy([link] { api.link_destroy(link); });
+  void* cubin = nullptr;
+  std::size_t size = 0;
+  Result result =
+      api.link_add(link, jit_input_ptx, const_cast<char*>(ptx.data()), ptx.size() + 1, "PTX", 0, nullptr, nullptr);
+  if (result == success) result = api.link_complete(link, &cubin, &size);
+  if (is_fatal(result) || result == out_of_memory) raise(result, "compiling PTX");
+  if (result != success) {
+    throw BuildError(concat({"from_binary: the driver refuses the PTX with ", result_text(result)}),
+                     log.substr(0, log.find('\0')), ErrorCode::invalid_binary);
+  }
+  return {static_cast<const char*>(cubin), size};
+}
+
+/// Drivers before CUDA 12.4 cannot list a module's kernels, but a cubin has a section named after each.
+inline std::vector<backend::KernelSignature> kernels_by_section(CUmod_st* module, std::string_view code) {
+  constexpr std::string_view prefix = ".nv.info.";
+  std::vector<backend::KernelSignature> kernels;
+  for (std::size_t at = code.find(prefix); at != std::string_view::npos; at = code.find(prefix, at)) {
+    at += prefix.size();
+    const std::string symbol(code.substr(at, code.find('\0', at) - at));
+    CUfunc_st* function = nullptr;
+    if (std::none_of(kernels.begin(), kernels.end(), [&](const auto& kernel) { return kernel.symbol == symbol; }) &&
+        api.module_function(&function, module, symbol.c_str()) == success) {
+      kernels.push_back({.symbol = symbol, .parameters_known = false, .opencl_c = false});
+    }
+  }
+  if (kernels.empty()) {
+    fail(ErrorCode::unsupported, {"from_binary: this driver cannot list the kernels of a compressed fatbin. Install "
+                                  "one for CUDA 12.4 or later, or build the fatbin with --no-compress"});
+  }
+  return kernels;
+}
+
+inline std::vector<backend::KernelSignature> kernels_by_driver(CUmod_st* module) {
+  constexpr const char* doing = "listing a binary's kernels";
+  unsigned count = 0;
+  check(api.module_function_count(&count, module), doing);
+  std::vector<CUfunc_st*> functions(count);
+  if (count != 0) check(api.module_functions(functions.data(), count, module), doing);
+  std::vector<backend::KernelSignature> kernels;
+  for (CUfunc_st* listed : functions) {
+    const char* symbol = nullptr;
+    check(api.function_name(&symbol, listed), doing);
+    backend::KernelSignature kernel{.symbol = symbol, .opencl_c = false};
+    CUfunc_st* function = find_function(module, kernel.symbol);
+    for (;;) {
+      std::size_t offset = 0;
+      std::size_t size = 0;
+      const Result result = api.function_parameter(function, kernel.parameters.size(), &offset, &size);
+      if (result == invalid_value) break;  // There is no other way to count them.
+      check(result, doing);
+      kernel.parameters.push_back({.size = size});
+    }
+    kernels.push_back(std::move(kernel));
+  }
+  return kernels;
+}
+
+class Module {
+ public:
+  /// Loads a cubin or a fatbin.
+  Module(CUctx_st* context, const Adapter& adapter, backend::ModuleInfo info, std::string code)
+      : info_(std::move(info)), code_(std::move(code)), adapter_(&adapter) {
+    module_ = {context, "loading a binary", [&](CUmod_st** module) {
+                 const Result result = api.module_load(module, code_.data());
+                 if (result == success || result == out_of_memory || is_fatal(result)) return result;
+                 fail_binary({"the binary", info_.target.empty() ? "" : " for ", info_.target, " does not load on \"",
+                              adapter.info.name, "\" (sm_", adapter.capability.major, adapter.capability.minor,
+                              "): ", result_text(result)});
+               }};
+  }
+
+  /// For a binary that came without signatures.
+  void discover_kernels() {
+    const Bound bound(module_.context());
+    const bool can_list = api.module_function_count != nullptr && api.module_functions != nullptr &&
+                          api.function_name != nullptr && api.function_parameter != nullptr;
+    info_.kernels = can_list ? kernels_by_driver(module_.get()) : kernels_by_section(module_.get(), code_);
+    name_by_symbol(info_.kernels);
+  }
+
+  [[nodiscard]] const backend::ModuleInfo& info() const noexcept { return info_; }
+  [[nodiscard]] const std::string& code() const noexcept { return code_; }
+
+  [[nodiscard]] Function function(const backend::KernelSignature& kernel) const {
+    const Bound bound(module_.context());
+    return {module_.get(), kernel, *adapter_};
+  }
+
+ private:
+  backend::ModuleInfo info_;
+  std::string code_;
+  const Adapter* adapter_;
+  Handle<CUmod_st*, &Driver::module_unload> module_;
+};
+
+}  // namespace gputools::detail::cu
+
+#endif

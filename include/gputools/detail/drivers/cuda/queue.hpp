@@ -1,0 +1,256 @@
+#ifndef GPUTOOLS_DETAIL_DRIVERS_CUDA_QUEUE_HPP
+#define GPUTOOLS_DETAIL_DRIVERS_CUDA_QUEUE_HPP
+
+#include <gputools/backend/command.hpp>
+#include <gputools/detail/compiler/text/abi.hpp>
+#include <gputools/detail/drivers/cuda/context.hpp>
+#include <gputools/detail/drivers/cuda/handle.hpp>
+#include <gputools/detail/drivers/cuda/memory.hpp>
+#include <gputools/detail/drivers/cuda/module.hpp>
+#include <gputools/detail/support/on_exit.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace gputools::detail::cu {
+
+class Event {
+ public:
+  explicit Event(const Context& context) : Event(context.handle(), event_disable_timing) {}
+  Event(CUctx_st* context, unsigned flags) : event_(context, "creating an event", api.event_create, flags) {}
+
+  [[nodiscard]] CUevent_st* handle() const noexcept { return event_.get(); }
+
+  [[nodiscard]] bool done() const {
+    const Bound bound(event_.context());
+    const Result result = api.event_query(handle());
+    if (result != not_ready) check(result, "running queued work");
+    return result == success;
+  }
+
+  void wait() const {
+    const Bound bound(event_.context());
+    check(api.event_wait(handle()), "running queued work");
+  }
+
+ private:
+  Handle<CUevent_st*, &Driver::event_destroy> event_;
+};
+
+struct Timer {
+  Event start;
+  Event stop;
+};
+
+using Graph = Handle<CUgraphExec_st*, &Driver::graph_exec_destroy>;
+
+/// A stream. Each call binds the context, since a closure may have made another current.
+class Queue : Immovable {
+ public:
+  explicit Queue(const Context& context)
+      : stream_(context.handle(), "creating a stream", api.stream_create, stream_non_blocking),
+        parameters_(64),
+        words_(64) {}
+
+  ~Queue() {
+    if (!capturing_) return;
+    const Bound bound(stream_.context(), std::nothrow);
+    CUgraph_st* graph = nullptr;
+    if (api.capture_end(handle(), &graph) == success && graph != nullptr) api.graph_destroy(graph);
+  }
+
+  [[nodiscard]] CUstream_st* handle() const noexcept { return stream_.get(); }
+
+  /// An upload may return while the driver is still reading `data`, if that happens to be pinned. So this waits.
+  void write(const Memory& memory, std::size_t offset, std::span<const std::byte> data) {
+    write_async(memory, offset, data, nullptr);
+    wait();
+  }
+
+  void read(const Memory& memory, std::size_t offset, std::span<std::byte> out) {
+    read_async(memory, offset, out, nullptr);
+    wait();
+  }
+
+  void write_async(const Memory& memory, std::size_t offset, std::span<const std::byte> data, Event* done) {
+    queue("uploading", api.upload, memory.pointer + offset, data.data(), data.size());
+    if (done != nullptr) signal(*done);
+  }
+
+  void read_async(const Memory& memory, std::size_t offset, std::span<std::byte> out, Event* done) {
+    queue("downloading", api.download, out.data(), memory.pointer + offset, out.size());
+    if (done != nullptr) signal(*done);
+  }
+
+  void fill(const Memory& memory, std::size_t offset, std::size_t size, std::span<const std::byte> pattern) {
+    unsigned value = 0;
+    std::memcpy(&value, pattern.data(), pattern.size());
+    const Pointer start = memory.pointer + offset;
+    if (pattern.size() == 4) return queue("filling", api.fill_32, start, value, size / 4);
+    if (pattern.size() == 2) return queue("filling", api.fill_16, start, static_cast<unsigned short>(value), size / 2);
+    queue("filling", api.fill_8, start, static_cast<unsigned char>(value), size);
+  }
+
+  void copy(const Memory& from, std::size_t from_offset, const Memory& to, std::size_t to_offset, std::size_t size) {
+    queue("copying", api.copy, to.pointer + to_offset, from.pointer + from_offset, size);
+  }
+
+  void copy_to_image(const Memory& memory, std::size_t offset, const Image& image, const backend::ImageShape& shape) {
+    copy_pixels(end_of(memory, offset, shape), end_of(image), shape);
+  }
+
+  void copy_from_image(const Memory& memory, std::size_t offset, const Image& image, const backend::ImageShape& shape) {
+    copy_pixels(end_of(image), end_of(memory, offset, shape), shape);
+  }
+
+  void launch(Function& function, const backend::Launch& launch) {
+    abi::LaunchArgument hidden{
+        {launch.global_offset[0], launch.global_offset[1], launch.global_offset[2]}, launch.dimensions, 0};
+    set_parameters(launch.arguments);
+    parameters_[launch.arguments.size()] = &hidden;  // Only translated kernels read it.
+    if (!function.signature.parameters_known) pad_parameters(launch.arguments.size());
+    const auto [x, y, z] = narrow(launch.groups);
+    const auto [width, height, depth] = narrow(launch.group_size);
+    const auto shared_bytes = static_cast<unsigned>(launch.local_bytes);
+    const Bound bound(stream_.context());
+    function.allow_shared(launch.local_bytes);
+    // Starting while the kernel before is ending saves time on both the host and the device.
+    const LaunchConfig config{{x, y, z}, {width, height, depth}, shared_bytes, handle(), &early_, 1};
+    check(function.starts_early && after_kernel_
+              ? api.launch_with(&config, function.handle, parameters_.data(), nullptr)
+              : api.launch(function.handle, x, y, z, width, height, depth, shared_bytes, handle(), parameters_.data(),
+                           nullptr),
+          "launching a kernel");
+    after_kernel_ = true;
+  }
+
+  void signal(Event& event) { queue("recording an event", api.event_record, event.handle()); }
+
+  void wait_for(const Event& event) {
+    after_kernel_ = false;
+    const Bound bound(stream_.context());
+    check(api.stream_wait_event(handle(), event.handle(), 0), "ordering two runs");
+  }
+
+  void wait() {
+    after_kernel_ = false;
+    const Bound bound(stream_.context(), std::nothrow);
+    const Result result = api.stream_wait(handle());
+    // The caller takes the queue to be empty either way, so make sure if the device still works.
+    if (result != success && !is_fatal(result)) api.stream_wait(handle());
+    check(result, "running queued work");
+  }
+
+  Timer start_timer() {
+    Timer timer{{stream_.context(), 0}, {stream_.context(), 0}};
+    signal(timer.start);
+    return timer;
+  }
+
+  double stop_timer(Timer& timer) {
+    signal(timer.stop);
+    timer.stop.wait();
+    const Bound bound(stream_.context());
+    float milliseconds = 0;
+    check(api.event_elapsed(&milliseconds, timer.start.handle(), timer.stop.handle()), "reading a timer");
+    return static_cast<double>(milliseconds) / 1000;
+  }
+
+  void begin_capture() {
+    if (api.graph_instantiate == nullptr) fail(ErrorCode::unsupported, {"the driver is older than CUDA 11.4"});
+    const Bound bound(stream_.context());
+    check(api.capture_begin(handle(), capture_relaxed), "starting a graph");
+    capturing_ = true;
+  }
+
+  Graph end_capture() {
+    const Bound bound(stream_.context());
+    CUgraph_st* graph = nullptr;
+    capturing_ = false;
+    check(api.capture_end(handle(), &graph), "ending a graph");
+    const OnExit destroy([graph] { api.graph_destroy(graph); });
+    return {stream_.context(), "preparing a graph", api.graph_instantiate, graph, 0ULL};
+  }
+
+  void launch(Graph& graph) { queue("replaying a graph", api.graph_launch, graph.get()); }
+
+ private:
+  template <class Call, class... Arguments>
+  void queue(const char* doing, Call call, Arguments... arguments) {
+    after_kernel_ = false;
+    const Bound bound(stream_.context());
+    check(call(arguments..., handle()), doing);
+  }
+
+  static std::array<unsigned, 3> narrow(const std::array<std::size_t, 3>& sizes) noexcept {
+    return {static_cast<unsigned>(sizes[0]), static_cast<unsigned>(sizes[1]), static_cast<unsigned>(sizes[2])};
+  }
+
+  void set_parameters(std::span<const backend::Argument> arguments) {
+    using Kind = backend::ParameterKind;
+    if (arguments.size() >= words_.size()) {
+      words_.resize(arguments.size() + 1);
+      parameters_.resize(std::max(parameters_.size(), words_.size()));
+    }
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+      const backend::Argument& argument = arguments[i];
+      const void* bytes = argument.data;
+      if (argument.kind == Kind::buffer || argument.kind == Kind::local) {
+        words_[i] = argument.offset + (bytes != nullptr ? static_cast<const Memory*>(bytes)->pointer : 0);
+        bytes = &words_[i];
+      } else if (argument.kind == Kind::image2d || argument.kind == Kind::image3d) {
+        bytes = &static_cast<const Image*>(bytes)->argument();
+      }
+      parameters_[i] = const_cast<void*>(bytes);
+    }
+  }
+
+  /// The driver reads past a short list, and an old one cannot say how long the list should be.
+  void pad_parameters(std::size_t given) {
+    constexpr std::size_t most_parameter_bytes = 4096;
+    static constexpr std::array<std::byte, most_parameter_bytes> zeros{};
+    parameters_.resize(std::max(parameters_.size(), most_parameter_bytes));
+    std::fill(parameters_.begin() + static_cast<std::ptrdiff_t>(given), parameters_.end(),
+              const_cast<std::byte*>(zeros.data()));
+  }
+
+  static CopyEnd end_of(const Memory& memory, std::size_t offset, const backend::ImageShape& shape) noexcept {
+    return {0,
+            0,
+            0,
+            0,
+            memory_device,
+            nullptr,
+            memory.pointer + offset,
+            nullptr,
+            nullptr,
+            shape.row_bytes(),
+            shape.extent[1]};
+  }
+
+  static CopyEnd end_of(const Image& image) noexcept {
+    return {0, 0, 0, 0, memory_array, nullptr, 0, image.array(), nullptr, 0, 0};
+  }
+
+  void copy_pixels(const CopyEnd& from, const CopyEnd& to, const backend::ImageShape& shape) {
+    const Copy3d copy{from, to, shape.row_bytes(), shape.extent[1], shape.extent[2]};
+    queue("copying an image", api.copy_3d, &copy);
+  }
+
+  Handle<CUstream_st*, &Driver::stream_destroy> stream_;
+  std::vector<void*> parameters_;
+  std::vector<std::uint64_t> words_;
+  LaunchAttribute early_{launch_early, {1}};
+  bool after_kernel_ = false;
+  bool capturing_ = false;
+};
+
+}  // namespace gputools::detail::cu
+
+#endif

@@ -1,0 +1,160 @@
+#ifndef GPUTOOLS_DETAIL_DRIVERS_OPENCL_API_HPP
+#define GPUTOOLS_DETAIL_DRIVERS_OPENCL_API_HPP
+
+// All that the library asks of OpenCL, as a table that is filled at run time.
+
+#include <gputools/detail/support/message.hpp>
+#include <gputools/detail/support/shared_library.hpp>
+#include <gputools/error.hpp>
+
+#include <cstddef>
+#include <cstdlib>
+#include <string>
+#include <string_view>
+
+#if __has_include(<CL/opencl.hpp>) && __has_include(<CL/opencl.h>) && !defined(__APPLE__)
+/// 1 if the Khronos headers were found, and the OpenCL back end is built; else 0.
+#define GPUTOOLS_HAS_OPENCL 1
+#else
+#define GPUTOOLS_HAS_OPENCL 0
+#endif
+
+#if GPUTOOLS_HAS_OPENCL
+
+// The C headers can be read only once, so unless the user has chosen a version they declare all that the user may want.
+#pragma push_macro("CL_TARGET_OPENCL_VERSION")
+#pragma push_macro("CL_USE_DEPRECATED_OPENCL_1_2_APIS")
+#ifndef CL_TARGET_OPENCL_VERSION
+#define CL_TARGET_OPENCL_VERSION 300
+#endif
+#ifndef CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#endif
+#include <CL/opencl.h>
+#pragma pop_macro("CL_USE_DEPRECATED_OPENCL_1_2_APIS")
+#pragma pop_macro("CL_TARGET_OPENCL_VERSION")
+
+#ifndef CL_VERSION_1_2
+#error "gputools needs the declarations of OpenCL 1.2: set CL_TARGET_OPENCL_VERSION to 120 or more"
+#endif
+
+namespace gputools::detail::ocl {
+
+// clang-format off
+#define GPUTOOLS_OPENCL_CALLS(X) \
+  X(clBuildProgram) X(clCreateBuffer) X(clCreateCommandQueue) X(clCreateContext) X(clCreateImage) X(clCreateKernel) \
+  X(clCreateKernelsInProgram) X(clCreateProgramWithBinary) X(clCreateProgramWithSource) X(clCreateSampler) \
+  X(clCreateSubBuffer) X(clEnqueueBarrierWithWaitList) X(clEnqueueCopyBuffer) X(clEnqueueCopyBufferToImage) \
+  X(clEnqueueCopyImageToBuffer) X(clEnqueueFillBuffer) X(clEnqueueMapBuffer) X(clEnqueueMarkerWithWaitList) \
+  X(clEnqueueNDRangeKernel) X(clEnqueueReadBuffer) X(clEnqueueUnmapMemObject) X(clEnqueueWriteBuffer) X(clFinish) \
+  X(clFlush) X(clGetContextInfo) X(clGetDeviceIDs) X(clGetDeviceInfo) X(clGetEventInfo) X(clGetEventProfilingInfo) \
+  X(clGetKernelArgInfo) X(clGetKernelInfo) X(clGetKernelWorkGroupInfo) X(clGetMemObjectInfo) X(clGetPlatformIDs) \
+  X(clGetPlatformInfo) X(clGetProgramBuildInfo) X(clGetProgramInfo) X(clReleaseCommandQueue) X(clReleaseContext) \
+  X(clReleaseDevice) X(clReleaseEvent) X(clReleaseKernel) X(clReleaseMemObject) X(clReleaseProgram) \
+  X(clReleaseSampler) X(clRetainCommandQueue) X(clRetainContext) X(clRetainDevice) X(clRetainEvent) \
+  X(clRetainKernel) X(clRetainMemObject) X(clRetainProgram) X(clRetainSampler) X(clSetKernelArg) X(clWaitForEvents)
+// clang-format on
+
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+struct Api {
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is the name that is declared
+#define GPUTOOLS_DECLARE(name) decltype(&::name) name = nullptr;
+  GPUTOOLS_OPENCL_CALLS(GPUTOOLS_DECLARE)
+#undef GPUTOOLS_DECLARE
+
+  // These may be null.
+  decltype(&::clSetMemObjectDestructorCallback) on_release = nullptr;
+  void*(CL_API_CALL* svm_allocate)(cl_context, cl_bitfield, std::size_t, cl_uint) = nullptr;
+  void(CL_API_CALL* svm_free)(cl_context, void*) = nullptr;
+};
+#pragma GCC diagnostic pop
+
+/// Filled by load_driver().
+inline constinit Api api;
+
+/// A real function for an entry of the table, since CLHPP takes the address of some.
+template <auto entry>
+struct Entry;
+
+template <class Result, class... Parameters, Result (CL_API_CALL* Api::*entry)(Parameters...)>
+struct Entry<entry> {
+  static Result CL_API_CALL call(Parameters... arguments) { return (api.*entry)(arguments...); }
+};
+
+inline std::string status_text(cl_int status) {
+  // From -1 downwards. The codes from -20 to -29 are unused.
+  std::string_view names =
+      "DEVICE_NOT_FOUND DEVICE_NOT_AVAILABLE COMPILER_NOT_AVAILABLE MEM_OBJECT_ALLOCATION_FAILURE OUT_OF_RESOURCES "
+      "OUT_OF_HOST_MEMORY PROFILING_INFO_NOT_AVAILABLE MEM_COPY_OVERLAP IMAGE_FORMAT_MISMATCH "
+      "IMAGE_FORMAT_NOT_SUPPORTED BUILD_PROGRAM_FAILURE MAP_FAILURE MISALIGNED_SUB_BUFFER_OFFSET "
+      "EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST COMPILE_PROGRAM_FAILURE LINKER_NOT_AVAILABLE LINK_PROGRAM_FAILURE "
+      "DEVICE_PARTITION_FAILED KERNEL_ARG_INFO_NOT_AVAILABLE           !VALUE !DEVICE_TYPE !PLATFORM !DEVICE !CONTEXT "
+      "!QUEUE_PROPERTIES !COMMAND_QUEUE !HOST_PTR !MEM_OBJECT !IMAGE_FORMAT_DESCRIPTOR !IMAGE_SIZE !SAMPLER !BINARY "
+      "!BUILD_OPTIONS !PROGRAM !PROGRAM_EXECUTABLE !KERNEL_NAME !KERNEL_DEFINITION !KERNEL !ARG_INDEX !ARG_VALUE "
+      "!ARG_SIZE !KERNEL_ARGS !WORK_DIMENSION !WORK_GROUP_SIZE !WORK_ITEM_SIZE !GLOBAL_OFFSET !EVENT_WAIT_LIST !EVENT "
+      "!OPERATION !GL_OBJECT !BUFFER_SIZE !MIP_LEVEL !GLOBAL_WORK_SIZE !PROPERTY !IMAGE_DESCRIPTOR ";
+  for (cl_int code = -1; code > status && !names.empty(); --code) names.remove_prefix(names.find(' ') + 1);
+  const std::string_view name = names.substr(0, status < 0 ? names.find(' ') : 0);
+  if (name.empty()) return concat({"error ", status});
+  return name[0] == '!' ? concat({"CL_INVALID_", name.substr(1)}) : concat({"CL_", name});
+}
+
+/// NVIDIA's driver answers so once a kernel has faulted.
+inline constexpr cl_int nvidia_fault = -9999;
+
+[[noreturn, gnu::cold, gnu::noinline]] inline void raise(cl_int status, const char* doing) {
+  ErrorCode code = ErrorCode::driver;
+  if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY) code = ErrorCode::out_of_memory;
+  if (status == CL_IMAGE_FORMAT_NOT_SUPPORTED) code = ErrorCode::unsupported;
+  if (status == nvidia_fault || status == CL_INVALID_COMMAND_QUEUE) code = ErrorCode::device_lost;
+  fail(code, {"OpenCL failed while ", doing, ": ", status_text(status),
+              code == ErrorCode::device_lost ? ". This process cannot use the device again" : ""});
+}
+
+inline void check(cl_int status, const char* doing) {
+  if (status != CL_SUCCESS) raise(status, doing);
+}
+
+inline constexpr const char* what_to_install =
+    "Install your GPU's OpenCL driver, or PoCL to run on the CPU (the package pocl-opencl-icd on Debian and Ubuntu)";
+
+/// Returns what is wrong with `library`, if anything.
+inline std::string fill_table(SharedLibrary library) {
+#define GPUTOOLS_REQUIRE(name) library.require(api.name, #name);
+  GPUTOOLS_OPENCL_CALLS(GPUTOOLS_REQUIRE)
+#undef GPUTOOLS_REQUIRE
+  library.find(api.on_release, "clSetMemObjectDestructorCallback");
+  library.find(api.svm_allocate, "clSVMAlloc");
+  library.find(api.svm_free, "clSVMFree");
+  return library.error();
+}
+
+inline std::string open_loader() {
+#ifdef _WIN32
+  return fill_table(SharedLibrary("OpenCL.dll"));
+#else
+  // An OpenCL that the program links, or that a tool such as Oclgrind preloads, comes first.
+  if (!fill_table(SharedLibrary::whole_program()).empty()) return fill_table(SharedLibrary("libOpenCL.so.1"));
+  keep_loaded(reinterpret_cast<const void*>(api.clFinish));
+  return {};
+#endif
+}
+
+/// Opens and starts the loader. Throws `no_device`.
+inline void load_driver() {
+  // Khronos's loader cuts this variable at its first colon, in place, so that child processes would miss drivers.
+  char* const drivers = std::getenv("OCL_ICD_FILENAMES");
+  const std::string whole = drivers != nullptr ? drivers : "";
+  const std::string error = open_loader();
+  if (!error.empty()) fail(ErrorCode::no_device, {error, ". ", what_to_install});
+  if (drivers == nullptr) return;
+  cl_uint platforms = 0;
+  static_cast<void>(api.clGetPlatformIDs(0, nullptr, &platforms));
+  if (whole != drivers) whole.copy(drivers, whole.size());
+}
+
+}  // namespace gputools::detail::ocl
+
+#endif
+#endif

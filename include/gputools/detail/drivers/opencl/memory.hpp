@@ -1,0 +1,107 @@
+#ifndef GPUTOOLS_DETAIL_DRIVERS_OPENCL_MEMORY_HPP
+#define GPUTOOLS_DETAIL_DRIVERS_OPENCL_MEMORY_HPP
+
+#include <gputools/backend/command.hpp>
+#include <gputools/detail/drivers/opencl/adapter.hpp>
+#include <gputools/detail/drivers/opencl/clhpp.hpp>
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+#if GPUTOOLS_HAS_OPENCL
+
+namespace gputools::detail::ocl {
+
+/// Drivers have several ways to say that an allocation is too large.
+constexpr cl_int as_shortage(cl_int status) noexcept {
+  const bool shortage = status == CL_OUT_OF_RESOURCES || status == CL_INVALID_BUFFER_SIZE || status == CL_MAP_FAILURE;
+  return shortage ? CL_MEM_OBJECT_ALLOCATION_FAILURE : status;
+}
+
+inline std::uint64_t next_serial() noexcept {
+  static std::atomic<std::uint64_t> last{0};
+  return last.fetch_add(1, std::memory_order_relaxed) + 1;
+}
+
+struct Memory {
+  explicit Memory(clhpp::Buffer whole) : buffer(whole), root(std::move(whole)) {}
+
+  [[nodiscard]] backend::Location location() const noexcept {
+    return {reinterpret_cast<std::uintptr_t>(root()), origin};
+  }
+
+  [[nodiscard]] std::byte* host_address() const noexcept { return shared; }
+
+  /// A sub-buffer. It must be cut from the root, as a borrowed buffer may be a sub-buffer itself.
+  [[nodiscard]] clhpp::Buffer part(std::size_t offset, std::size_t size) const {
+    const cl_buffer_region region{origin + offset, size};
+    cl_int status = CL_SUCCESS;
+    clhpp::Buffer result = clhpp::Buffer(root).createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
+    check(status, "making a slice");
+    return result;
+  }
+
+  clhpp::Buffer buffer;
+  clhpp::Buffer root;
+  std::size_t origin = 0;
+  std::byte* shared = nullptr;
+  std::uint64_t serial = next_serial();  ///< Never used again, as a handle may be.
+};
+
+/// Checks that `handle` is a buffer of `context` with at least `bytes`, and retains it.
+inline Memory borrow_memory(const clhpp::Context& context, cl_mem handle, std::size_t bytes) {
+  if (handle == nullptr) fail(ErrorCode::invalid_argument, {"borrow: expected a cl_mem, got a null one"});
+  Memory memory(clhpp::Buffer(handle, true));
+  if (query<cl_mem_object_type>(memory.buffer, CL_MEM_TYPE) != CL_MEM_OBJECT_BUFFER ||
+      query<cl_context>(memory.buffer, CL_MEM_CONTEXT) != context()) {
+    fail(ErrorCode::invalid_argument, {"borrow: expected a buffer in the context of this run's queue"});
+  }
+  if (const auto size = query<std::size_t>(memory.buffer, CL_MEM_SIZE); bytes > size) {
+    fail(ErrorCode::out_of_range, {"borrow: ", bytes, " bytes do not fit in a cl_mem of ", size});
+  }
+  if (auto* parent = query<cl_mem>(memory.buffer, CL_MEM_ASSOCIATED_MEMOBJECT)) {
+    memory.root = clhpp::Buffer(parent, true);
+    memory.origin = query<std::size_t>(memory.buffer, CL_MEM_OFFSET);
+  }
+  return memory;
+}
+
+/// A buffer in host memory that stays mapped: OpenCL's only way to pinned memory.
+class HostMemory {
+ public:
+  HostMemory(const clhpp::Context& context, const clhpp::CommandQueue& queue, std::size_t bytes) : queue_(&queue) {
+    cl_int status = CL_SUCCESS;
+    buffer_ = clhpp::Buffer(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, nullptr, &status);
+    if (status == CL_SUCCESS) {
+      data_ = queue.enqueueMapBuffer(buffer_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, nullptr, nullptr, &status);
+    }
+    check(as_shortage(status), "pinning host memory");
+  }
+
+  HostMemory(HostMemory&& other) noexcept
+      : queue_(other.queue_), buffer_(std::move(other.buffer_)), data_(std::exchange(other.data_, nullptr)) {}
+  HostMemory& operator=(HostMemory&&) = delete;
+  HostMemory(const HostMemory&) = delete;
+  HostMemory& operator=(const HostMemory&) = delete;
+
+  ~HostMemory() {
+    if (data_ != nullptr && queue_->enqueueUnmapMemObject(buffer_, data_) == CL_SUCCESS) queue_->finish();
+  }
+
+  [[nodiscard]] std::byte* data() const noexcept { return static_cast<std::byte*>(data_); }
+
+ private:
+  const clhpp::CommandQueue* queue_;
+  clhpp::Buffer buffer_;
+  void* data_ = nullptr;
+};
+
+using Image = clhpp::Memory;
+
+}  // namespace gputools::detail::ocl
+
+#endif
+
+#endif

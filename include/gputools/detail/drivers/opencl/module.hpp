@@ -1,0 +1,92 @@
+#ifndef GPUTOOLS_DETAIL_DRIVERS_OPENCL_MODULE_HPP
+#define GPUTOOLS_DETAIL_DRIVERS_OPENCL_MODULE_HPP
+
+#include <gputools/backend/binary.hpp>
+#include <gputools/backend/command.hpp>
+#include <gputools/detail/drivers/opencl/adapter.hpp>
+#include <gputools/detail/drivers/opencl/clhpp.hpp>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <mutex>
+#include <string>
+#include <utility>
+#include <vector>
+
+#if GPUTOOLS_HAS_OPENCL
+
+namespace gputools::detail::ocl {
+
+class Function {
+ public:
+  Function(const Adapter& adapter, const clhpp::Program& program, const backend::KernelSignature& signature)
+      : name(signature.name) {
+    constexpr const char* doing = "loading a kernel";
+    cl_int status = CL_SUCCESS;
+    cl_ulong local_bytes = 0;
+    kernel = clhpp::Kernel(program, signature.symbol.c_str(), &status);
+    check(status, doing);
+    check(kernel.getWorkGroupInfo(adapter.device, CL_KERNEL_WORK_GROUP_SIZE, &safe_group_size), doing);
+    check(kernel.getWorkGroupInfo(adapter.device, CL_KERNEL_LOCAL_MEM_SIZE, &local_bytes), doing);
+    const bool understated = adapter.understates_limits && safe_group_size == 256;
+    limits_ = {understated ? adapter.info.limits.max_group_size : safe_group_size,
+               static_cast<std::size_t>(local_bytes)};
+  }
+
+  [[nodiscard]] backend::KernelLimits limits() const noexcept { return limits_; }
+
+  const std::string& name;
+  std::size_t safe_group_size = 0;
+  std::mutex mutex;  ///< A kernel holds its arguments, so it is locked from the first of them to the launch.
+  clhpp::Kernel kernel;
+  std::array<std::uint64_t, 32> held{};  ///< For its first arguments, the serial of the whole buffer that is set, or 0.
+
+ private:
+  backend::KernelLimits limits_;
+};
+
+/// A program's binary; empty if the driver gives none. Some give one for each of the platform's devices.
+inline std::string code_of(const Adapter& adapter, const clhpp::Program& program) {
+  const auto devices = query<std::vector<cl_device_id>>(program, CL_PROGRAM_DEVICES);
+  const auto sizes = query<std::vector<std::size_t>>(program, CL_PROGRAM_BINARY_SIZES);
+  std::vector<std::string> binaries(sizes.size());
+  std::vector<char*> places(sizes.size());
+  std::size_t own = sizes.size();
+  for (std::size_t i = 0; i < sizes.size(); ++i) {
+    binaries[i].resize(sizes[i]);
+    places[i] = binaries[i].data();
+    if (i < devices.size() && devices[i] == adapter.device() && sizes[i] != 0) own = i;
+  }
+  if (own == sizes.size()) return {};
+  check(api.clGetProgramInfo(program(), CL_PROGRAM_BINARIES, places.size() * sizeof(char*), places.data(), nullptr),
+        "fetching a program's binary");
+  return std::move(binaries[own]);
+}
+
+class Module {
+ public:
+  /// `code` is empty for a program built from source.
+  Module(const Adapter& adapter, clhpp::Program program, backend::ModuleInfo info, std::string code)
+      : adapter_(&adapter), program_(std::move(program)), info_(std::move(info)), code_(std::move(code)) {}
+
+  [[nodiscard]] const backend::ModuleInfo& info() const noexcept { return info_; }
+
+  [[nodiscard]] std::string code() const { return code_.empty() ? code_of(*adapter_, program_) : code_; }
+
+  [[nodiscard]] Function function(const backend::KernelSignature& kernel) const {
+    return {*adapter_, program_, kernel};
+  }
+
+ private:
+  const Adapter* adapter_;
+  clhpp::Program program_;
+  backend::ModuleInfo info_;
+  std::string code_;
+};
+
+}  // namespace gputools::detail::ocl
+
+#endif
+
+#endif

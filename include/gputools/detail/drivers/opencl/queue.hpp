@@ -1,0 +1,232 @@
+#ifndef GPUTOOLS_DETAIL_DRIVERS_OPENCL_QUEUE_HPP
+#define GPUTOOLS_DETAIL_DRIVERS_OPENCL_QUEUE_HPP
+
+#include <gputools/backend/command.hpp>
+#include <gputools/detail/drivers/opencl/clhpp.hpp>
+#include <gputools/detail/drivers/opencl/context.hpp>
+#include <gputools/detail/drivers/opencl/memory.hpp>
+#include <gputools/detail/drivers/opencl/module.hpp>
+#include <gputools/detail/front/interface.hpp>
+#include <gputools/detail/support/on_exit.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <mutex>
+#include <span>
+#include <vector>
+
+#if GPUTOOLS_HAS_OPENCL
+
+namespace gputools::detail::ocl {
+
+/// For a call that waits: there, NVIDIA's driver reports a kernel's fault as a lack of resources.
+inline void check_work(cl_int status) {
+  if (status == CL_OUT_OF_RESOURCES || status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) {
+    fail(ErrorCode::device_lost, {"OpenCL failed while running queued work: ", status_text(status),
+                                  ", which usually means that a kernel has faulted"});
+  }
+  check(status, "running queued work");
+}
+
+struct Event {
+  explicit Event(const Context& /*context*/) {}
+
+  [[nodiscard]] bool done() const {
+    const auto status = query<cl_int>(event, CL_EVENT_COMMAND_EXECUTION_STATUS);
+    if (status < 0) check_work(status);
+    return status == CL_COMPLETE;
+  }
+
+  void wait() const { check_work(event.wait()); }
+
+  clhpp::Event event;
+};
+
+using Timer = Event;
+
+class Queue : Immovable {
+ public:
+  explicit Queue(Context& context) : context_(context), queue_(context.create_queue(CL_QUEUE_PROFILING_ENABLE)) {}
+
+  [[nodiscard]] cl_command_queue handle() const noexcept { return queue_(); }
+
+  void write(const Memory& memory, std::size_t offset, std::span<const std::byte> data) {
+    check_work(queue_.enqueueWriteBuffer(memory.buffer, CL_TRUE, offset, data.size(), data.data()));
+  }
+
+  void read(const Memory& memory, std::size_t offset, std::span<std::byte> out) {
+    check_work(queue_.enqueueReadBuffer(memory.buffer, CL_TRUE, offset, out.size(), out.data()));
+  }
+
+  void write_async(const Memory& memory, std::size_t offset, std::span<const std::byte> data, Event* done) {
+    check(queue_.enqueueWriteBuffer(memory.buffer, CL_FALSE, offset, data.size(), data.data(), nullptr, place_of(done)),
+          "uploading");
+    if (done != nullptr) flush();
+  }
+
+  void read_async(const Memory& memory, std::size_t offset, std::span<std::byte> out, Event* done) {
+    check(queue_.enqueueReadBuffer(memory.buffer, CL_FALSE, offset, out.size(), out.data(), nullptr, place_of(done)),
+          "downloading");
+    if (done != nullptr) flush();
+  }
+
+  void fill(const Memory& memory, std::size_t offset, std::size_t size, std::span<const std::byte> pattern) {
+    check(api.clEnqueueFillBuffer(queue_(), memory.buffer(), pattern.data(), pattern.size(), offset, size, 0, nullptr,
+                                  nullptr),
+          "filling");
+  }
+
+  void copy(const Memory& from, std::size_t from_offset, const Memory& to, std::size_t to_offset, std::size_t size) {
+    check(queue_.enqueueCopyBuffer(from.buffer, to.buffer, from_offset, to_offset, size), "copying");
+  }
+
+  void copy_to_image(const Memory& memory, std::size_t offset, const Image& image, const backend::ImageShape& shape) {
+    check(api.clEnqueueCopyBufferToImage(queue_(), memory.buffer(), image(), offset, corner.data(), shape.extent.data(),
+                                         0, nullptr, nullptr),
+          "copying an image");
+  }
+
+  void copy_from_image(const Memory& memory, std::size_t offset, const Image& image, const backend::ImageShape& shape) {
+    check(api.clEnqueueCopyImageToBuffer(queue_(), image(), memory.buffer(), corner.data(), shape.extent.data(), offset,
+                                         0, nullptr, nullptr),
+          "copying an image");
+  }
+
+  void launch(Function& function, const backend::Launch& launch) {
+    const auto& group = launch.group_size;
+    const std::array items{launch.groups[0] * group[0], launch.groups[1] * group[1], launch.groups[2] * group[2]};
+    const OnExit release_parts([this] { parts_.clear(); });
+    const std::lock_guard lock(function.mutex);
+    for (cl_uint index = 0; index < launch.arguments.size(); ++index) {
+      const bool tracked = index < function.held.size();
+      const std::uint64_t serial = whole_buffer_serial(launch.arguments[index], launch.arguments);
+      if (tracked && serial != 0 && function.held[index] == serial) continue;
+      if (tracked) function.held[index] = 0;
+      const cl_int status = set_argument(function.kernel, index, launch.arguments);
+      if (status != CL_SUCCESS) refuse_argument(function, index, status);
+      if (tracked) function.held[index] = serial;
+    }
+    const cl_int status =
+        api.clEnqueueNDRangeKernel(queue_(), function.kernel(), launch.dimensions,
+                                   launch.global_offset != corner ? launch.global_offset.data() : nullptr, items.data(),
+                                   group.data(), 0, nullptr, nullptr);
+    if (status != CL_SUCCESS) refuse_launch(function, group[0] * group[1] * group[2], status);
+  }
+
+  void signal(Event& event) {
+    check(queue_.enqueueMarkerWithWaitList(nullptr, &event.event), "recording an event");
+    flush();
+  }
+
+  void wait_for(const Event& event) {
+    check(api.clEnqueueBarrierWithWaitList(queue_(), 1, &event.event(), nullptr), "ordering two runs");
+  }
+
+  void wait() {
+    const cl_int status = queue_.finish();
+    // The caller takes the queue to be empty either way, so make sure if the device still works.
+    if (status != CL_SUCCESS) queue_.finish();
+    check_work(status);
+  }
+
+  Timer start_timer() {
+    Timer start(context_);
+    signal(start);
+    return start;
+  }
+
+  double stop_timer(Timer& start) {
+    const Timer stop = start_timer();
+    stop.wait();
+    const auto nanoseconds = [](const Timer& mark) {
+      cl_ulong end = 0;
+      check(mark.event.getProfilingInfo(CL_PROFILING_COMMAND_END, &end), "reading a timer");
+      return end;
+    };
+    const cl_ulong first = nanoseconds(start);
+    return static_cast<double>(std::max(nanoseconds(stop), first) - first) * 1e-9;
+  }
+
+ private:
+  static constexpr std::array<std::size_t, 3> corner{};
+
+  static clhpp::Event* place_of(Event* done) noexcept { return done != nullptr ? &done->event : nullptr; }
+
+  /// An event of work that has not been submitted may never complete for whoever polls it or waits on another queue.
+  void flush() { check(queue_.flush(), "submitting work"); }
+
+  cl_int set_argument(clhpp::Kernel& kernel, cl_uint index, std::span<const backend::Argument> arguments) {
+    using Kind = backend::ParameterKind;
+    const backend::Argument& argument = arguments[index];
+    if (argument.kind == Kind::value || argument.kind == Kind::local) {
+      return kernel.setArg(index, argument.size, argument.data);
+    }
+    if (argument.kind == Kind::sampler) {
+      std::uint32_t bits = 0;
+      std::memcpy(&bits, argument.data, sizeof bits);
+      cl_sampler sampler = context_.sampler(bits);
+      return kernel.setArg(index, sizeof(cl_sampler), &sampler);
+    }
+    cl_mem memory = argument.kind == Kind::buffer ? buffer_for(argument, arguments)
+                                                  : static_cast<const Image*>(argument.data)->get();
+    return kernel.setArg(index, sizeof(cl_mem), &memory);
+  }
+
+  /// 0 unless `argument` is passed as a whole buffer, which must not be written in the same launch as a sub-buffer of
+  /// it.
+  static std::uint64_t whole_buffer_serial(const backend::Argument& argument, std::span<const backend::Argument> all) {
+    if (argument.kind != backend::ParameterKind::buffer || argument.data == nullptr) return 0;
+    const auto is_part = [&](const backend::Argument& other) {
+      return other.data == argument.data && other.offset != 0;
+    };
+    return std::any_of(all.begin(), all.end(), is_part) ? 0 : static_cast<const Memory*>(argument.data)->serial;
+  }
+
+  cl_mem buffer_for(const backend::Argument& argument, std::span<const backend::Argument> all) {
+    const auto* memory = static_cast<const Memory*>(argument.data);
+    if (memory == nullptr) return nullptr;
+    if (whole_buffer_serial(argument, all) != 0) return memory->buffer();
+    for (const Part& part : parts_) {
+      if (part.of->data == memory && part.of->offset == argument.offset && part.of->size == argument.size) {
+        return part.buffer();
+      }
+    }
+    return parts_.emplace_back(Part{&argument, memory->part(argument.offset, argument.size)}).buffer();
+  }
+
+  [[noreturn, gnu::cold]] static void refuse_argument(const Function& function, cl_uint index, cl_int status) {
+    if (status != CL_INVALID_ARG_SIZE && status != CL_INVALID_ARG_VALUE && status != CL_INVALID_MEM_OBJECT &&
+        status != CL_INVALID_SAMPLER) {
+      raise(status, "setting an argument");
+    }
+    fail(ErrorCode::invalid_argument,
+         {"kernel \"", function.name, "\", argument ", index, ": the driver refuses it with ", status_text(status)});
+  }
+
+  [[noreturn, gnu::cold]] static void refuse_launch(const Function& function, std::size_t group, cl_int status) {
+    if (group <= function.safe_group_size || (status != CL_OUT_OF_RESOURCES && status != CL_INVALID_WORK_GROUP_SIZE)) {
+      raise(status, "launching a kernel");
+    }
+    fail(ErrorCode::invalid_argument,
+         {"kernel \"", function.name, "\": a group of ", group,
+          " work items is too large: the limit that the driver gives is ", function.safe_group_size});
+  }
+
+  struct Part {
+    const backend::Argument* of;
+    clhpp::Buffer buffer;
+  };
+
+  Context& context_;
+  clhpp::CommandQueue queue_;
+  std::vector<Part> parts_;  ///< The sub-buffers of the launch in hand.
+};
+
+}  // namespace gputools::detail::ocl
+
+#endif
+
+#endif

@@ -1,0 +1,81 @@
+#ifndef GPUTOOLS_DETAIL_FRONT_ELEMENT_HPP
+#define GPUTOOLS_DETAIL_FRONT_ELEMENT_HPP
+
+#include <gputools/backend/signature.hpp>
+#include <gputools/half.hpp>
+#include <gputools/vector.hpp>
+
+#include <bit>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <type_traits>
+
+namespace gputools::detail {
+
+using backend::Scalar;
+
+/// A type's lanes: itself, unless it is a Vector.
+template <class T>
+struct LanesOf {
+  using Type = T;
+  static constexpr std::uint8_t count = 1;
+};
+
+template <class T, std::size_t N>
+struct LanesOf<Vector<T, N>> {
+  using Type = T;
+  static constexpr std::uint8_t count = N;
+};
+
+/// What a type is stored as: itself, unless it is Normalized.
+template <class T>
+struct StorageOf {
+  using Type = T;
+};
+
+template <class T>
+struct StorageOf<Normalized<T>> {
+  using Type = T;
+};
+
+template <class T>
+constexpr Scalar scalar_of() noexcept {
+  using Lane = typename StorageOf<typename LanesOf<T>::Type>::Type;
+  if constexpr (std::is_enum_v<Lane> && !std::same_as<Lane, std::byte>) {
+    return scalar_of<std::underlying_type_t<Lane>>();
+  } else if constexpr (std::is_integral_v<Lane> && sizeof(Lane) <= 8) {
+    return static_cast<Scalar>(2 * std::countr_zero(sizeof(Lane)) + (std::is_signed_v<Lane> ? 1 : 2));
+  } else if constexpr (std::same_as<Lane, Half>) {
+    return Scalar::f16;
+  } else if constexpr (std::same_as<Lane, float>) {
+    return Scalar::f32;
+  } else {
+    return std::same_as<Lane, double> ? Scalar::f64 : Scalar::none;
+  }
+}
+
+/// What a buffer can hold.
+template <class T>
+concept Element = std::is_trivially_copyable_v<T> && std::same_as<T, std::remove_cv_t<T>>;
+
+/// `std::span` stands in for `std::ranges::contiguous_range`, whose header is slow to compile.
+template <class R>
+using SpanOf = decltype(std::span(std::declval<R&>()));
+
+template <class R>
+using ElementOf = typename SpanOf<R>::value_type;
+
+template <class R, class T>
+concept RangeOf = std::same_as<ElementOf<R>, T>;
+
+template <class R, class T>
+concept WritableRangeOf = std::same_as<typename SpanOf<R>::element_type, T>;
+
+template <class R>
+concept ByteRange = RangeOf<R, char> || RangeOf<R, unsigned char> || RangeOf<R, std::byte>;
+
+}  // namespace gputools::detail
+
+#endif

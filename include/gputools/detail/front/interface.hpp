@@ -1,0 +1,265 @@
+#ifndef GPUTOOLS_DETAIL_FRONT_INTERFACE_HPP
+#define GPUTOOLS_DETAIL_FRONT_INTERFACE_HPP
+
+// The line between the typed front end and the engine, which counts bytes. AnyBackend calls across it virtually; a
+// named back end calls the `final` classes that implement it, directly.
+
+#include <gputools/backend/backend.hpp>
+#include <gputools/detail/support/message.hpp>
+#include <gputools/error.hpp>
+#include <gputools/grid.hpp>
+#include <gputools/options.hpp>
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace gputools::detail {
+
+class DeviceCore;
+class LaneCore;
+struct KernelCore;
+struct Recording;
+
+/// A base for objects that are reached by pointer, and so must stay where they are.
+class Immovable {
+ public:
+  Immovable(const Immovable&) = delete;
+  Immovable& operator=(const Immovable&) = delete;
+  Immovable(Immovable&&) = delete;
+  Immovable& operator=(Immovable&&) = delete;
+
+ protected:
+  Immovable() = default;
+  ~Immovable() = default;
+};
+
+/// The memory of a buffer or an image.
+struct BlockCore : Immovable {
+  std::atomic<std::size_t> references{1};
+  DeviceCore* device = nullptr;
+};
+
+/// Bytes of a block.
+struct Range {
+  BlockCore* block = nullptr;
+  std::size_t offset = 0;
+  std::size_t size = 0;
+};
+
+/// Bytes of a HostBuffer.
+struct HostRange {
+  std::shared_ptr<void> owner;
+  std::span<std::byte> bytes;
+  const DeviceCore* device = nullptr;
+};
+
+/// A kernel argument as the caller gave it.
+struct Given {
+  enum class Kind : std::uint8_t { number, value, null, buffer, local, image, sampler };
+  Kind kind;
+  backend::Scalar scalar;
+  std::uint8_t lanes;
+  std::uint32_t element_size;
+  std::size_t count;  ///< The elements of a buffer or a local buffer.
+  /// A number's own bytes, a sampler's fields, a buffer's offset in bytes, or where a kept value's bytes start.
+  std::uint64_t word;
+  const void* bytes;  ///< A value that has not been kept.
+  BlockCore* block;
+};
+
+struct LaunchSettings {
+  KernelCore* kernel = nullptr;
+  GridShape grid{};
+  std::array<std::size_t, 3> global_offset{};
+  std::size_t shared_bytes = 0;
+};
+
+struct GivenArguments {
+  std::span<const Given> kept;
+  const std::byte* kept_bytes;
+  std::span<const Given> direct;
+};
+
+class ProgramCore : Immovable {
+ public:
+  virtual ~ProgramCore() = default;
+  [[nodiscard]] virtual std::vector<std::byte> binary() const = 0;
+  [[nodiscard]] virtual std::vector<std::string> kernel_names() const = 0;
+  /// Throws `kernel_not_found`.
+  [[nodiscard]] virtual const backend::KernelSignature& signature(std::string_view name) const = 0;
+  [[nodiscard]] virtual const backend::ModuleInfo& info() const noexcept = 0;
+
+  DeviceCore* device = nullptr;
+  bool from_cache = false;
+};
+
+/// One call of `Program::run`. Frames are reused but never freed, so a stale handle can tell that its run has ended.
+struct Frame {
+  std::atomic<std::uint64_t> generation{0};
+  LaneCore* lane = nullptr;
+  std::shared_ptr<ProgramCore> program;
+};
+
+/// An in-order queue, lent to one closure at a time. `call` names the user's call in messages.
+class LaneCore : Immovable {
+ public:
+  virtual BlockCore* allocate(const char* call, std::size_t count, std::size_t element_size) = 0;
+  virtual void write(const char* call, Range to, const void* data) = 0;
+  virtual void read(const char* call, Range from, void* out) = 0;
+  virtual void write_async(Range to, const HostRange& from) = 0;
+  virtual void read_async(Range from, const HostRange& to) = 0;
+  virtual void fill(Range to, std::span<const std::byte> pattern) = 0;
+  virtual void copy(Range from, Range to) = 0;
+  virtual void wait() = 0;
+  /// Faults in fresh host memory on several threads.
+  virtual void prefault(void* data, std::size_t size) = 0;
+
+  virtual BlockCore* create_image(const backend::ImageShape& shape) = 0;
+  virtual void copy_image(const char* call, Range buffer, BlockCore* image, bool to_image) = 0;
+
+  virtual KernelCore* find_kernel(ProgramCore& program, std::string_view name) = 0;
+  virtual void launch(const Frame& frame, const LaunchSettings& settings, const GivenArguments& arguments) = 0;
+
+  virtual void begin_recording() = 0;
+  virtual std::shared_ptr<Recording> end_recording() = 0;
+  virtual void cancel_recording() noexcept = 0;
+  virtual void replay(const std::shared_ptr<Recording>& recording) = 0;
+  virtual void start_timer() = 0;
+  virtual double stop_timer() = 0;
+  virtual void cancel_timer() noexcept = 0;
+
+  /// Each ends the innermost run: by waiting, by waiting quietly, or by leaving the wait to join().
+  virtual void finish() = 0;
+  virtual void abandon() noexcept = 0;
+  virtual void detach() = 0;
+  virtual bool ready() noexcept = 0;
+  virtual void join() = 0;
+
+  DeviceCore* device = nullptr;
+
+ protected:
+  ~LaneCore() = default;
+};
+
+/// A device on one back end. It is never destroyed.
+class DeviceCore : Immovable {
+ public:
+  virtual std::shared_ptr<ProgramCore> build(std::string_view text, const BuildOptions& options) = 0;
+  virtual std::shared_ptr<ProgramCore> build_file(const std::filesystem::path& path, const BuildOptions& options) = 0;
+  virtual std::shared_ptr<ProgramCore> load(backend::Binary binary, bool may_move) = 0;
+  virtual Frame& begin(const std::shared_ptr<ProgramCore>& program, bool own_lane) = 0;
+  virtual std::shared_ptr<void> allocate_host(std::size_t count, std::size_t element_size) = 0;
+  /// Takes a block whose last reference has gone.
+  virtual void recycle(BlockCore* block) noexcept = 0;
+  virtual void trim() = 0;
+  /// The same device on the back end `name`. Throws `unsupported`.
+  virtual DeviceCore& twin(std::string_view name) = 0;
+
+  backend::DeviceInfo info;
+  std::string_view backend_name;
+
+ protected:
+  ~DeviceCore() = default;
+};
+
+template <class B>
+class DeviceEngine;
+template <class B>
+class Lane;
+
+template <class B>
+using DeviceFor = std::conditional_t<std::is_same_v<B, AnyBackend>, DeviceCore, DeviceEngine<B>>;
+template <class B>
+using LaneFor = std::conditional_t<std::is_same_v<B, AnyBackend>, LaneCore, Lane<B>>;
+
+[[noreturn, gnu::cold]] inline void fail_ended(const char* call, const char* what) {
+  fail(ErrorCode::invalid_argument, {call, ": the Program::run that this ", what, " belongs to has ended"});
+}
+
+[[noreturn, gnu::cold]] inline void fail_unset(const char* call, const char* what) {
+  fail(ErrorCode::invalid_argument, {call, ": the ", what, " is unset or has been moved from"});
+}
+
+inline void retain(BlockCore* block) noexcept {
+  if (block != nullptr) block->references.fetch_add(1, std::memory_order_relaxed);
+}
+
+template <class B>
+void release(BlockCore* block) noexcept {
+  if (block != nullptr && block->references.fetch_sub(1, std::memory_order_acq_rel) == 1) {
+    static_cast<DeviceFor<B>*>(block->device)->recycle(block);
+  }
+}
+
+/// A counted reference to a block.
+template <class B>
+class BlockRef {
+ public:
+  BlockRef() = default;
+  /// Takes over one reference.
+  explicit BlockRef(BlockCore* block) noexcept : block_(block) {}
+  BlockRef(const BlockRef& other) noexcept : block_(other.block_) { retain(block_); }
+  BlockRef(BlockRef&& other) noexcept : block_(std::exchange(other.block_, nullptr)) {}
+  BlockRef& operator=(BlockRef other) noexcept {
+    std::swap(block_, other.block_);
+    return *this;
+  }
+  ~BlockRef() { release<B>(block_); }
+
+  [[nodiscard]] BlockCore* get() const noexcept { return block_; }
+  [[nodiscard]] BlockCore* require(const char* call, const char* what) const {
+    if (block_ == nullptr) fail_unset(call, what);
+    return block_;
+  }
+
+ private:
+  BlockCore* block_ = nullptr;
+};
+
+/// A reference to a run that knows when the run has ended.
+template <class B>
+class RunRef {
+ public:
+  RunRef() = default;
+  explicit RunRef(Frame& frame) noexcept
+      : frame_(&frame), generation_(frame.generation.load(std::memory_order_relaxed)) {}
+
+  [[nodiscard]] Frame& frame(const char* call, const char* what) const {
+    if (frame_ == nullptr) fail_unset(call, what);
+    if (frame_->generation.load(std::memory_order_relaxed) != generation_) fail_ended(call, what);
+    return *frame_;
+  }
+
+  [[nodiscard]] LaneFor<B>& lane(const char* call, const char* what) const {
+    return static_cast<LaneFor<B>&>(*frame(call, what).lane);
+  }
+
+ private:
+  Frame* frame_ = nullptr;
+  std::uint64_t generation_ = 0;
+};
+
+/// The one friend of the public classes, through which the library reaches their private parts.
+struct Access {
+  template <class T, class... Args>
+  static T make(Args&&... args) {
+    return T(std::forward<Args>(args)...);
+  }
+  static const GridShape& shape(const Grid& grid) noexcept { return grid.shape_; }
+  template <class T>
+  static const auto& state(const T& handle) noexcept {
+    return handle.state_;
+  }
+};
+
+}  // namespace gputools::detail
+
+#endif

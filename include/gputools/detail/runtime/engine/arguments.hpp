@@ -1,0 +1,298 @@
+#ifndef GPUTOOLS_DETAIL_RUNTIME_ENGINE_ARGUMENTS_HPP
+#define GPUTOOLS_DETAIL_RUNTIME_ENGINE_ARGUMENTS_HPP
+
+#include <gputools/backend/command.hpp>
+#include <gputools/backend/signature.hpp>
+#include <gputools/detail/compiler/text/abi.hpp>
+#include <gputools/detail/front/interface.hpp>
+#include <gputools/detail/runtime/engine/numbers.hpp>
+#include <gputools/detail/runtime/memory/block.hpp>
+#include <gputools/sampler.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace gputools::detail {
+
+inline std::string device_text(const DeviceCore& device) {
+  return concat({'"', device.info.name, "\" (", device.backend_name, ')'});
+}
+
+inline std::string foreign_text(const char* what, const DeviceCore& owner, const DeviceCore& user) {
+  return concat(
+      {"the ", what, " belongs to another device or back end: ", device_text(owner), ", not ", device_text(user)});
+}
+
+/// A given argument's type as its caller would write it.
+inline std::string given_text(const Given& given) {
+  constexpr std::array names{"",         "int8_t",  "uint8_t",  "int16_t", "uint16_t", "int32_t",
+                             "uint32_t", "int64_t", "uint64_t", "Half",    "float",    "double"};
+  std::string type = names[static_cast<std::size_t>(given.scalar)];
+  if (given.scalar == Scalar::none) {
+    type = concat({given.element_size, "-byte ", given.kind == Given::Kind::value ? "value" : "elements"});
+  } else if (given.lanes > 1) {
+    type = concat({"Vector<", type, ", ", given.lanes, '>'});
+  }
+  switch (given.kind) {
+    case Given::Kind::number: return concat({type, ' ', number_text(given.scalar, given.word)});
+    case Given::Kind::value: return given.scalar == Scalar::none ? concat({"a ", type}) : type;
+    case Given::Kind::null: return "nullptr";
+    case Given::Kind::buffer: return concat({"Buffer<", type, '>'});
+    case Given::Kind::local: return concat({"LocalBuffer<", type, '>'});
+    case Given::Kind::image: return concat({"a ", block_of(given.block).image.dimensions, "-D Image<", type, '>'});
+    case Given::Kind::sampler: break;
+  }
+  return "Sampler";
+}
+
+/// Checks a launch's arguments against the kernel's signature, and puts them in the form that back ends take. Each
+/// queue has one, whose arrays are reused so that a launch allocates nothing.
+class ArgumentBinder {
+ public:
+  /// A buffer or an image among the arguments.
+  struct Touch {
+    Range range;
+    std::size_t index;
+    bool writes;
+  };
+
+  explicit ArgumentBinder(const DeviceCore& device) : device_(device) { make_room(32); }
+
+  /// Throws `invalid_argument`. The result is valid until the next call, and while `given` is.
+  void bind(const backend::KernelSignature& kernel, const GivenArguments& given) {
+    kernel_ = &kernel;
+    count_ = given.kept.size() + given.direct.size();
+    if (kernel.parameters_known && count_ != kernel.parameters.size()) refuse_count();
+    if (count_ > arguments_.size()) make_room(count_);
+    touched_ = 0;
+    local_bytes_ = 0;
+    kept_bytes_ = given.kept_bytes;
+    index_ = 0;
+    for (const Given& argument : given.kept) bind_next(argument);
+    for (const Given& argument : given.direct) bind_next(argument);
+    check_overlaps();
+  }
+
+  [[nodiscard]] std::span<backend::Argument> arguments() noexcept { return {arguments_.data(), count_}; }
+  [[nodiscard]] std::span<Touch> touches() noexcept { return {touches_.data(), touched_}; }
+  [[nodiscard]] std::size_t local_bytes() const noexcept { return local_bytes_; }
+
+ private:
+  using Kind = backend::ParameterKind;
+  using Parameter = backend::Parameter;
+
+  void make_room(std::size_t count) {
+    arguments_.resize(count);
+    numbers_.resize(count);
+    touches_.resize(count);
+  }
+
+  [[nodiscard]] const Parameter& parameter(std::size_t index) const noexcept {
+    return kernel_->parameters_known ? kernel_->parameters[index] : unknown_;
+  }
+
+  void bind_next(const Given& given) {
+    bind_one(given, parameter(index_));
+    ++index_;
+  }
+
+  /// Field by field: a whole Argument would pass through the stack, and the copy would stall on its narrow stores.
+  void put(Kind kind, const void* data = nullptr, std::size_t size = 0, std::size_t offset = 0) noexcept {
+    backend::Argument& argument = arguments_[index_];
+    argument.kind = kind;
+    argument.data = data;
+    argument.size = size;
+    argument.offset = offset;
+  }
+
+  [[gnu::always_inline]] void bind_one(const Given& given, const Parameter& wanted) {
+    switch (given.kind) {
+      case Given::Kind::number: return bind_number(given, wanted);
+      case Given::Kind::value: return bind_value(given, wanted);
+      case Given::Kind::null:
+      case Given::Kind::buffer: return bind_buffer(given, wanted);
+      case Given::Kind::local: return bind_local(given, wanted);
+      case Given::Kind::image: return bind_image(given, wanted);
+      case Given::Kind::sampler: break;
+    }
+    bind_sampler(given, wanted);
+  }
+
+  static bool has_size(const Parameter& wanted, std::size_t size) noexcept {
+    return wanted.size == size || wanted.size == 0;
+  }
+
+  /// Numbers must agree in width and in being floating point. Anything else suits, and is suited by, all.
+  static bool same_numbers(const Given& given, const Parameter& wanted) noexcept {
+    return given.scalar == wanted.scalar || given.scalar == Scalar::none || wanted.scalar == Scalar::none ||
+           (backend::size_of(given.scalar) == backend::size_of(wanted.scalar) &&
+            backend::is_floating(given.scalar) == backend::is_floating(wanted.scalar));
+  }
+
+  void put_word(Kind kind, std::uint64_t word, std::size_t size) noexcept {
+    numbers_[index_] = word;
+    put(kind, &numbers_[index_], size);
+  }
+
+  [[gnu::always_inline]] void bind_number(const Given& given, const Parameter& wanted) {
+    if (wanted.kind == Kind::value && wanted.scalar != Scalar::none && wanted.lanes == 1) {
+      const auto word = convert_number(given.scalar, given.word, wanted.scalar);
+      if (!word) {
+        const bool fraction = backend::is_floating(given.scalar) && !backend::is_floating(wanted.scalar);
+        refuse(given, {fraction ? ", which is not an integer type" : ", which does not fit"});
+      }
+      return put_word(Kind::value, *word, backend::size_of(wanted.scalar));
+    }
+    if (wanted.kind > Kind::value || wanted.lanes != 1 || !has_size(wanted, given.element_size)) refuse(given);
+    put_word(Kind::value, given.word, given.element_size);
+  }
+
+  void bind_value(const Given& given, const Parameter& wanted) {
+    if (wanted.kind > Kind::value || !has_size(wanted, given.element_size) || !same_numbers(given, wanted)) {
+      refuse(given);
+    }
+    put(Kind::value, given.bytes != nullptr ? given.bytes : kept_bytes_ + given.word, given.element_size);
+  }
+
+  [[gnu::always_inline]] void bind_buffer(const Given& given, const Parameter& wanted) {
+    if (given.kind == Given::Kind::buffer) check_owner(given, "buffer");
+    if (wanted.kind == Kind::opaque ? !has_size(wanted, 8)
+                                    : wanted.kind != Kind::buffer || !same_numbers(given, wanted)) {
+      refuse(given);
+    }
+    if (given.kind == Given::Kind::null || given.count == 0) return put(Kind::buffer);
+    const Range range{given.block, static_cast<std::size_t>(given.word), given.count * given.element_size};
+    // Where the parameter's type is unknown, the elements' own is the best guess.
+    const std::size_t alignment =
+        wanted.kind == Kind::opaque ? std::max<std::size_t>(backend::size_of(given.scalar), 1) : wanted.alignment;
+    if ((address_of(range) & (alignment - 1)) != 0) {
+      refuse(given, {" at byte ", range.offset, ", which is misaligned: that type needs a multiple of ", alignment});
+    }
+    touches_[touched_++] = {range, index_, !wanted.read_only};
+    put(Kind::buffer, block_of(given.block).handle, range.size, range.offset);
+  }
+
+  [[gnu::noinline]] void bind_local(const Given& given, const Parameter& wanted) {
+    if (wanted.kind == Kind::opaque ? wanted.size > 8 : wanted.kind != Kind::local || !same_numbers(given, wanted)) {
+      refuse(given);
+    }
+    if (given.count > device_.info.limits.local_memory / given.element_size) {
+      refuse(given, {" of ", given.count, " elements, but the device has ", device_.info.limits.local_memory,
+                     " bytes of local memory"});
+    }
+    const std::size_t alignment = std::max<std::size_t>(wanted.alignment, 16);
+    const std::size_t offset = (local_bytes_ + alignment - 1) / alignment * alignment;
+    const std::size_t size = std::max<std::size_t>(given.count, 1) * given.element_size;  // OpenCL refuses 0.
+    local_bytes_ = offset + size;
+    put(Kind::local, nullptr, size, offset);
+  }
+
+  [[nodiscard]] bool takes(const Parameter& wanted, Kind kind) const noexcept {
+    return wanted.kind == kind || (wanted.kind == Kind::opaque && wanted.size == 0 && kernel_->opencl_c);
+  }
+
+  [[gnu::noinline]] void bind_image(const Given& given, const Parameter& wanted) {
+    check_owner(given, "image");
+    const Block& block = block_of(given.block);
+    const Kind kind = block.image.dimensions == 2 ? Kind::image2d : Kind::image3d;
+    if (!takes(wanted, kind)) refuse(given);
+    touches_[touched_++] = {{given.block, 0, block.capacity}, index_, !wanted.read_only};
+    put(kind, block.handle);
+  }
+
+  [[gnu::noinline]] void bind_sampler(const Given& given, const Parameter& wanted) {
+    const bool normalized = (given.word & 1) != 0;
+    const auto addressing = static_cast<Addressing>((given.word >> 8) & 255);
+    const auto filter = static_cast<Filter>(given.word >> 16);
+    if (!takes(wanted, Kind::sampler)) refuse(given);
+    if (addressing > Addressing::mirrored_repeat || filter > Filter::linear) refuse(given, {" with an unknown mode"});
+    if (addressing >= Addressing::repeat && !normalized) {
+      refuse(given, {" that repeats, which needs normalized coordinates"});
+    }
+    put_word(Kind::sampler,
+             (normalized ? abi::sampler_normalized : 0) |
+                 static_cast<std::uint32_t>(addressing) * abi::sampler_addressing_step |
+                 (filter == Filter::linear ? abi::sampler_linear : abi::sampler_nearest),
+             4);
+  }
+
+  void check_owner(const Given& given, const char* what) const {
+    if (given.block == nullptr || given.block->device != &device_) refuse_owner(given, what);
+  }
+
+  void check_overlaps() {
+    for (std::size_t second = 1; second < touched_; ++second) {
+      for (std::size_t first = 0; first < second; ++first) {
+        const Touch& a = touches_[first];
+        const Touch& b = touches_[second];
+        if (!(a.writes || b.writes) || !overlap(a.range, b.range)) continue;
+        if (arguments_[a.index].kind == Kind::buffer && same_bytes(a.range, b.range)) continue;
+        refuse_overlap(a.index, b.index);
+      }
+    }
+  }
+
+  [[nodiscard]] std::string place(std::size_t index) const {
+    const std::string& name = parameter(index).name;
+    return name.empty() ? concat({"argument ", index}) : concat({"argument ", index, " (", name, ')'});
+  }
+
+  static std::string wanted_text(const Parameter& wanted) {
+    if (!wanted.type.empty()) return wanted.type;
+    return wanted.size == 0 ? "a buffer or a value" : concat({wanted.size, " bytes"});
+  }
+
+  [[noreturn, gnu::cold]] void refuse_because(Pieces reason) const {
+    fail(ErrorCode::invalid_argument, {"kernel \"", kernel_->name, "\", ", place(index_), ": ", concat(reason)});
+  }
+
+  [[noreturn, gnu::cold, gnu::noinline]] void refuse_owner(const Given& given, const char* what) const {
+    if (given.block == nullptr) refuse_because({"the ", what, " is unset or has been moved from"});
+    refuse_because({foreign_text(what, *given.block->device, device_)});
+  }
+
+  [[noreturn, gnu::cold]] void refuse_overlap(std::size_t first, std::size_t second) {
+    index_ = second;
+    refuse_because({"it overlaps ", place(first), ", and one of them is writable"});
+  }
+
+  [[noreturn, gnu::cold]] void refuse(const Given& given, Pieces more = {}) const {
+    const Parameter& wanted = parameter(index_);
+    const bool sized = wanted.kind == Kind::value && !wanted.type.empty() && given.kind <= Given::Kind::value &&
+                       (wanted.scalar == Scalar::none || given.scalar == Scalar::none);
+    refuse_because({"expected ", wanted_text(wanted), sized ? concat({" (", wanted.size, " bytes)"}) : "", ", got ",
+                    given_text(given), concat(more)});
+  }
+
+  [[noreturn, gnu::cold]] void refuse_count() const {
+    std::string list;
+    for (const Parameter& wanted : kernel_->parameters) {
+      append(list, {list.empty() ? " (" : ", ", wanted_text(wanted), wanted.name.empty() ? "" : " ", wanted.name});
+    }
+    const std::size_t count = kernel_->parameters.size();
+    fail(ErrorCode::invalid_argument,
+         {"kernel \"", kernel_->name, "\": expected ", count, count == 1 ? " argument" : " arguments", list,
+          count == 0 ? "" : ")", ", got ", count_});
+  }
+
+  const DeviceCore& device_;
+  const Parameter unknown_{};
+  const backend::KernelSignature* kernel_ = nullptr;
+  const std::byte* kept_bytes_ = nullptr;
+  std::size_t count_ = 0;
+  std::size_t index_ = 0;
+  std::size_t touched_ = 0;
+  std::size_t local_bytes_ = 0;
+  std::vector<backend::Argument> arguments_;
+  std::vector<std::uint64_t> numbers_;
+  std::vector<Touch> touches_;
+};
+
+}  // namespace gputools::detail
+
+#endif

@@ -1,0 +1,119 @@
+#ifndef GPUTOOLS_DETAIL_RUNTIME_ENGINE_LOADED_PROGRAM_HPP
+#define GPUTOOLS_DETAIL_RUNTIME_ENGINE_LOADED_PROGRAM_HPP
+
+#include <gputools/detail/front/interface.hpp>
+#include <gputools/detail/runtime/binary/container.hpp>
+#include <gputools/detail/runtime/engine/geometry.hpp>
+#include <gputools/detail/runtime/process.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace gputools::detail {
+
+/// A program's kernels, sorted by name.
+class KernelIndex {
+ public:
+  explicit KernelIndex(const std::vector<backend::KernelSignature>& kernels) {
+    for (const backend::KernelSignature& kernel : kernels) sorted_.insert(lower_bound(kernel.name), &kernel);
+  }
+
+  [[nodiscard]] const std::vector<const backend::KernelSignature*>& sorted() const noexcept { return sorted_; }
+
+  /// Throws `kernel_not_found`.
+  [[nodiscard]] std::size_t position(std::string_view name) const {
+    const auto found = lower_bound(name);
+    if (found == sorted_.end() || (*found)->name != name) refuse(name);
+    return static_cast<std::size_t>(found - sorted_.begin());
+  }
+
+ private:
+  using List = std::vector<const backend::KernelSignature*>;
+
+  [[nodiscard]] List::const_iterator lower_bound(std::string_view name) const noexcept {
+    return std::partition_point(sorted_.begin(), sorted_.end(),
+                                [name](const backend::KernelSignature* kernel) { return kernel->name < name; });
+  }
+
+  [[noreturn, gnu::cold]] void refuse(std::string_view name) const {
+    std::string list = sorted_.empty() ? "none" : "";
+    for (std::size_t i = 0; i < sorted_.size(); ++i) {
+      if (i > 0) list += i + 1 == sorted_.size() ? " and " : ", ";
+      append(list, {'"', sorted_[i]->name, '"'});
+    }
+    fail(ErrorCode::kernel_not_found, {"no kernel \"", name, "\" in this program; it has ", list});
+  }
+
+  List sorted_;
+};
+
+template <class B>
+struct KernelOf : KernelCore {
+  std::unique_ptr<typename B::Function> function;
+};
+
+/// A module on a device. Each kernel is fetched from the driver when it is first asked for.
+template <class B>
+class LoadedProgram final : public ProgramCore {
+ public:
+  LoadedProgram(DeviceCore& owner, typename B::Module module, bool cached)
+      : module_(std::move(module)), index_(module_.info().kernels), kernels_(index_.sorted().size()) {
+    device = &owner;
+    from_cache = cached;
+    for (std::size_t i = 0; i < kernels_.size(); ++i) kernels_[i].signature = index_.sorted()[i];
+  }
+
+  [[nodiscard]] std::string packed() const {
+    const std::lock_guard lock(mutex_);
+    return pack(B::name, info(), module_.code());
+  }
+
+  [[nodiscard]] std::vector<std::byte> binary() const override {
+    check_not_forked("binary");
+    return to_bytes(packed());
+  }
+
+  [[nodiscard]] const backend::ModuleInfo& info() const noexcept override { return module_.info(); }
+
+  [[nodiscard]] std::vector<std::string> kernel_names() const override {
+    std::vector<std::string> names;
+    for (const backend::KernelSignature* kernel : index_.sorted()) names.push_back(kernel->name);
+    return names;
+  }
+
+  [[nodiscard]] const backend::KernelSignature& signature(std::string_view name) const override {
+    return *index_.sorted()[index_.position(name)];
+  }
+
+  KernelOf<B>& kernel(std::string_view name) {
+    KernelOf<B>& kernel = kernels_[index_.position(name)];
+    if (!kernel.loaded.load(std::memory_order_acquire)) load(kernel);
+    return kernel;
+  }
+
+ private:
+  [[gnu::noinline]] void load(KernelOf<B>& kernel) {
+    const std::lock_guard lock(mutex_);
+    if (kernel.loaded.load(std::memory_order_relaxed)) return;
+    // NOLINTNEXTLINE(modernize-make-unique): a Function need not be movable.
+    kernel.function.reset(new typename B::Function(module_.function(*kernel.signature)));
+    kernel.limits = kernel.function->limits();
+    kernel.loaded.store(true, std::memory_order_release);
+  }
+
+  typename B::Module module_;
+  KernelIndex index_;
+  mutable std::mutex mutex_;
+  std::vector<KernelOf<B>> kernels_;
+};
+
+}  // namespace gputools::detail
+
+#endif

@@ -1,0 +1,1 @@
+gputools_add_folders()

@@ -1,0 +1,153 @@
+// The prelude as text: which overload a call gets, what is refused, and that NVRTC accepts every definition.
+
+#include <gputools/detail/compiler/builtins/prelude.hpp>
+
+#include "checks.hpp"
+#include "support/catch.hpp"
+
+namespace prelude_test {
+namespace {
+
+using gputools::backend::Scalar;
+using gputools::detail::BuiltinCall;
+using gputools::detail::Prelude;
+using gputools::detail::ValueType;
+using Kind = ValueType::Kind;
+namespace builtins = gputools::detail::builtins;
+
+/// Reads "float4", "global int*" and the like.
+ValueType type(std::string_view text) {
+  using Space = ValueType::Space;
+  ValueType result{Kind::number};
+  if (builtins::take(text, "global ")) result.space = Space::global;
+  if (builtins::take(text, "constant ")) result.space = Space::constant;
+  if (builtins::take(text, "local ")) result.space = Space::local;
+  if (builtins::take(text, "write_only ")) result.access = ValueType::Access::write_only;
+  if (text == "image2d_t") result.kind = Kind::image2d;
+  result.scalar = builtins::take_scalar(text);
+  result.lanes = static_cast<std::uint8_t>(builtins::take_lanes(text));
+  if (text == "*") result.kind = Kind::pointer;
+  return result;
+}
+
+std::vector<ValueType> types(std::string_view list) {
+  std::vector<ValueType> result;
+  while (!list.empty()) result.push_back(type(builtins::take_until(list, ", ")));
+  return result;
+}
+
+/// The signature that a call resolves to, or its error.
+std::string resolved(std::string_view name, std::string_view arguments) {
+  const BuiltinCall call = Prelude().resolve(name, types(arguments));
+  if (!call.error.empty()) return call.error;
+  std::string parameters;
+  for (const ValueType& parameter : call.parameters)
+    parameters += (parameters.empty() ? "" : ", ") + describe(parameter);
+  return describe(call.result) + "(" + parameters + ")";
+}
+
+/// The text for a call of printf, or its error.
+std::string printed(std::string_view format, std::string_view arguments) {
+  Prelude prelude;
+  const BuiltinCall call = prelude.resolve_printf(format, types(arguments));
+  return call.error.empty() ? prelude.text() : call.error;
+}
+
+void define_overloads(builtins::Definitions& definitions, const builtins::Entry& entry, Scalar scalar) {
+  for (const unsigned lanes : builtins::lane_counts) {
+    if (!entry.has(lanes) || (entry.each_lane && lanes != 3)) continue;
+    builtins::Binding binding{scalar, lanes};
+    if (entry.parameters.starts_with("Sm")) binding.m = 4;
+    if (entry.name.starts_with("_convert")) binding.d = entry.name == "_convert_double" ? Scalar::f64 : Scalar::u16;
+    if (entry.name == "_convert_float") binding.d = Scalar::f32;
+    if (entry.name == "_as") binding = {scalar, lanes, scalar, lanes};
+    definitions.define(entry, binding);
+  }
+}
+
+}  // namespace
+
+TEST_CASE("a call gets the overload that clang would choose") {
+  CHECK(resolved("pow", "float, int") == "float(float, float)");
+  CHECK(resolved("fma", "double, double, int") == "double(double, double, double)");
+  CHECK(resolved("mul24", "short, int") == "int(int, int)");
+  CHECK(resolved("clamp", "float4, int, int") == "float4(float4, float, float)");
+  CHECK(resolved("pow", "float3, double") == "float3(float3, float3)");
+  CHECK(resolved("ldexp", "float2, int") == "float2(float2, int)");
+  CHECK(resolved("native_sqrt", "int") == "float(float)");
+  CHECK(resolved("abs", "char8") == "uchar8(char8)");
+  CHECK(resolved("isnan", "double") == "int(double)");
+  CHECK(resolved("isnan", "double2") == "long2(double2)");
+  CHECK(resolved("upsample", "int, uint") == "long(int, uint)");
+  CHECK(resolved("shuffle2", "char4, char4, uchar16") == "char16(char4, char4, uchar16)");
+  CHECK(resolved("convert_uchar4_sat_rte", "float4") == "uchar4(float4)");
+  CHECK(resolved("as_float3", "long2") == "float3(long2)");
+  CHECK(resolved("vload8", "int, constant short*") == "short8(ulong, constant short*)");
+  CHECK(resolved("vstore4", "float4, int, global float4*") == "void(float4, ulong, global float4*)");
+  CHECK(resolved("atomic_add", "local uint*, int") == "uint(local uint*, uint)");
+  CHECK(resolved("read_imageui", "image2d_t, int, float2") == "uint4(read_only image2d_t, sampler_t, float2)");
+}
+
+TEST_CASE("a call that OpenCL does not have is refused with its types") {
+  CHECK(resolved("max", "int, uint") == "the call max(int, uint) is ambiguous: cast the arguments to one type");
+  CHECK(resolved("fmax", "float4, float2") == "no overload of fmax takes (float4, float2)");
+  for (const auto& [name, arguments] : {std::pair{"sin", ""},
+                                        {"sin", "half"},
+                                        {"fma", "float, float, float, float, float, float, float"},
+                                        {"as_int", "char"},
+                                        {"convert_int4", "float2"},
+                                        {"shuffle", "int3, uint4"},
+                                        {"atomic_add", "int*, int"},
+                                        {"vstore2", "int2, int, constant int*"},
+                                        {"read_imagef", "write_only image2d_t, int2"},
+                                        {"write_imagef", "image2d_t, int2, float4"}}) {
+    CHECK_THAT(resolved(name, arguments), ContainsSubstring(std::string("no overload of ") + name));
+  }
+  CHECK_THAT(resolved("get_image_array_size", "image2d_t"), ContainsSubstring("not supported"));
+}
+
+TEST_CASE("only OpenCL's own names are built-ins") {
+  for (const char* name :
+       {"printf", "half_tan", "convert_double16_rtn", "vstorea_half3_rtp", "vload_half", "as_size_t"}) {
+    CHECK(Prelude::is_builtin(name));
+  }
+  for (const char* name : {"", "sinf", "norm", "_divide", "_as", "convert_", "convert_float_sat", "convert_int5",
+                           "as_half", "vload", "vload1", "vload_half_rte", "vstore4_rte", "value"}) {
+    INFO(name);
+    CHECK(!Prelude::is_builtin(name));
+  }
+}
+
+TEST_CASE("the text holds only what was asked for, once") {
+  Prelude prelude;
+  CHECK(prelude.spell(type("uint")) == "unsigned int");
+  CHECK(prelude.text().empty());
+  const BuiltinCall call = prelude.resolve("cos", types("float4"));
+  const std::string text = prelude.text();
+  CHECK_THAT(text, ContainsSubstring("cosf") && !ContainsSubstring("sin") && !ContainsSubstring("double"));
+  CHECK(prelude.resolve("cos", types("float4")).function == call.function);
+  CHECK(prelude.text() == text);
+}
+
+TEST_CASE("printf's formats become ones that CUDA has, or are refused") {
+  CHECK_THAT(printed("%+v2hd?\n", "short2"), ContainsSubstring(R"("%+d,%+d\077\012", (short)a0.s0, (short)a0.s1)"));
+  CHECK_THAT(printed("%v16d %v16d %lu", "int16, int16, ulong"), ContainsSubstring(R"(printf("%llu", )"));
+  CHECK_THAT(printed("%8F", "float"), ContainsSubstring(R"("%8f" : "%8E")"));
+  CHECK(printed("%d %d", "int") == "printf: %d has no argument");
+  CHECK(printed("%v4hlf", "float2") == "printf: %v4hlf cannot print float2");
+  CHECK(printed("%s", "int") == "printf: %s cannot print int");
+  CHECK(printed("%n", "global int*") == "printf: %n is not a conversion of OpenCL C");
+  CHECK(printed("50%", "") == "printf: % is not a conversion of OpenCL C");
+}
+
+TEST_CASE("NVRTC accepts every built-in for every scalar type") {
+  builtins::Definitions definitions(true);
+  for (const builtins::Entry& entry : builtins::catalog()) {
+    for (int scalar = 1; scalar <= static_cast<int>(Scalar::f64); ++scalar) {
+      if (entry.has(static_cast<Scalar>(scalar))) define_overloads(definitions, entry, static_cast<Scalar>(scalar));
+    }
+  }
+  require_cuda_build(definitions.text() + "__global__ void empty() {}", {.language = gputools::Language::cuda_cpp});
+}
+
+}  // namespace prelude_test
