@@ -2,8 +2,9 @@
 #
 #     cmake -DOUTPUT=gputools.hpp -P cmake/amalgamate.cmake
 #
-# Each header takes the place of the first line that includes it. That is sound because the library's own includes are
-# unconditional. The include guards stay, so the result can be mixed with the separate headers of the same release.
+# Each header takes the place of the first line that includes it. That is sound because the one condition
+# around the library's own includes comes after all that every file needs: see gputools.hpp. The include guards stay, so
+# the result can be mixed with the separate headers of the same release.
 cmake_minimum_required(VERSION 3.20)
 
 if("${OUTPUT}" STREQUAL "")

@@ -26,21 +26,17 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   target_compile_options(gputools_warnings INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${warnings}>")
 endif()
 
-# The back ends and the translator are compiled once, here, and not again in each file that calls Device::best().
-add_library(gputools_prebuilt STATIC "${CMAKE_CURRENT_LIST_DIR}/prebuilt.cpp")
-set_target_properties(gputools_prebuilt PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_link_libraries(gputools_prebuilt PUBLIC gputools::gputools PRIVATE gputools_warnings)
-target_compile_options(gputools_prebuilt INTERFACE
-                       "$<$<COMPILE_LANGUAGE:CXX>:SHELL:-include \"${CMAKE_CURRENT_LIST_DIR}/prebuilt.hpp\">")
+include("${CMAKE_CURRENT_LIST_DIR}/gputools_compiled.cmake")
+target_link_libraries(gputools_compiled PRIVATE gputools_warnings)
 
 # gputools_target(target [STANDALONE])
-# Gives any target the library, the warnings, and examples/ as an include folder. A STANDALONE one uses the headers as
-# a user does, without the prebuilt instantiation.
+# Gives any target the library, the warnings, and examples/ as an include folder. A STANDALONE one uses the
+# headers alone, and any other links gputools::compiled.
 function(gputools_target target)
   target_link_libraries(${target} PRIVATE gputools::gputools gputools_warnings)
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/examples")
   if(NOT "STANDALONE" IN_LIST ARGN)
-    target_link_libraries(${target} PRIVATE gputools_prebuilt)
+    target_link_libraries(${target} PRIVATE gputools::compiled)
   endif()
 endfunction()
 

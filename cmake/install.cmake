@@ -19,4 +19,5 @@ write_basic_package_version_file("${staging_dir}/gputools-config-version.cmake" 
                                  ARCH_INDEPENDENT)
 install(FILES "${CMAKE_CURRENT_LIST_DIR}/gputools-config.cmake" "${staging_dir}/gputools-config-version.cmake"
               "${CMAKE_CURRENT_LIST_DIR}/gputools_embed.cmake" "${CMAKE_CURRENT_LIST_DIR}/gputools_embed_file.cmake"
+              "${CMAKE_CURRENT_LIST_DIR}/gputools_compiled.cmake" "${CMAKE_CURRENT_LIST_DIR}/gputools_compiled.cpp"
         DESTINATION "${package_dir}")

@@ -15,9 +15,35 @@
 
 namespace gputools {
 
+namespace detail {
+
+/// What stands behind the static functions of BasicDevice.
+struct Finder {
+  DeviceCore* (*best)();
+  std::vector<DeviceCore*> (*all)();
+  std::vector<BackendStatus> (*backends)();
+};
+
+// The front end only declares these. If no file defines them, their names are the linker's message.
+template <class B>
+Finder to_find_devices_include_gputools_hpp_or_link_gputools_compiled();
+template <class B>
+Finder to_find_devices_include_gputools_backend_register_hpp();
+
+template <class B>
+Finder finder() {
+  if constexpr (is_built_in<B>) {
+    return to_find_devices_include_gputools_hpp_or_link_gputools_compiled<B>();
+  } else {
+    return to_find_devices_include_gputools_backend_register_hpp<B>();
+  }
+}
+
+}  // namespace detail
+
 /// A GPU or CPU on one back end: a cheap copyable handle, valid for the life of the process.
 ///
-/// The static functions that find devices are defined in `gputools.hpp`; `core.hpp` only declares them.
+/// The static functions that find devices need `gputools.hpp` in one file that calls them, or `gputools::compiled`.
 template <Backend B = AnyBackend>
 class BasicDevice {
  public:
@@ -125,6 +151,26 @@ class BasicDevice {
 
 /// A device of whichever back end the machine has.
 using Device = BasicDevice<AnyBackend>;
+
+// These three are not inline, so that `extern template` keeps a file from compiling the back ends.
+/// \cond
+template <Backend B>
+BasicDevice<B> BasicDevice<B>::best() {
+  return BasicDevice(detail::finder<B>().best());
+}
+
+template <Backend B>
+std::vector<BasicDevice<B>> BasicDevice<B>::all() {
+  std::vector<BasicDevice> devices;
+  for (detail::DeviceCore* device : detail::finder<B>().all()) devices.push_back(BasicDevice(device));
+  return devices;
+}
+
+template <Backend B>
+std::vector<BackendStatus> BasicDevice<B>::backends() {
+  return detail::finder<B>().backends();
+}
+/// \endcond
 
 namespace detail {
 

@@ -5,9 +5,14 @@
 
 #include <gputools/backend/optional.hpp>
 #include <gputools/core.hpp>
-#include <gputools/cuda/backend.hpp>
-#include <gputools/detail/discovery/catalog.hpp>
-#include <gputools/opencl/backend.hpp>
 #include <gputools/settings.hpp>
+// The single header keeps this order, in which all that every file needs comes before the first condition.
+#include <gputools/cuda/backend.hpp>
+#include <gputools/opencl/backend.hpp>
+
+#if GPUTOOLS_DETAIL_HAS_DRIVERS
+#include <gputools/backend/register.hpp>
+#include <gputools/detail/discovery/catalog.hpp>
+#endif
 
 #endif

@@ -15,12 +15,13 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace gputools {
 
 /// Choices for the whole process. A field that is left out falls back to its environment variable.
 struct Settings {
-  /// `GPUTOOLS_BACKEND`: `"cuda"` or `"opencl"`, to use no other.
+  /// `GPUTOOLS_BACKEND`: `"cuda"`, `"opencl"` or the name of a registered back end, to use no other.
   std::optional<std::string> backend{};
   /// `GPUTOOLS_DEVICE`: what `Device::best()` returns: an index into `Device::all()`, a UUID, a PCI address or part of
   /// a name.
@@ -43,6 +44,7 @@ namespace detail {
 struct Configured {
   std::mutex mutex;
   Settings settings;
+  std::vector<std::string_view> outside_backends;
 };
 
 inline Configured& configured() {
@@ -77,9 +79,34 @@ inline std::optional<std::size_t> size_from_environment(const char* name) {
   return count << shift;
 }
 
+inline bool is_backend_name(std::string_view name) {
+  const std::lock_guard lock(configured().mutex);
+  for (const std::string_view outside : configured().outside_backends) {
+    if (name == outside) return true;
+  }
+  return name == "cuda" || name == "opencl";
+}
+
+inline void add_backend_name(std::string_view name) {
+  if (name == "cuda" || name == "opencl") {
+    fail(ErrorCode::invalid_argument, {"register_backend: another back end is called \"", name, '"'});
+  }
+  if (is_backend_name(name)) return;
+  const std::lock_guard lock(configured().mutex);
+  configured().outside_backends.push_back(name);
+}
+
+/// Each back end's name, for a message.
+inline std::string backend_names() {
+  const std::lock_guard lock(configured().mutex);
+  std::string names = R"("cuda" or "opencl")";
+  for (const std::string_view outside : configured().outside_backends) append(names, {" or \"", outside, '"'});
+  return names;
+}
+
 inline void check_backend_name(const char* setting, const std::optional<std::string>& name) {
-  if (name && *name != "cuda" && *name != "opencl") {
-    fail(ErrorCode::invalid_argument, {setting, R"(: expected "cuda" or "opencl", got ")", *name, '"'});
+  if (name && !is_backend_name(*name)) {
+    fail(ErrorCode::invalid_argument, {setting, ": expected ", backend_names(), ", got \"", *name, '"'});
   }
 }
 

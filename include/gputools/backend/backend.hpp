@@ -18,6 +18,14 @@ namespace gputools {
 /// The default back end, which stands for any other and chooses at run time.
 struct AnyBackend {};
 
+namespace detail {
+
+/// Whether `B` is the library's own. With `gputools::compiled` such a type does not show its members.
+template <class B>
+inline constexpr bool is_built_in = std::same_as<B, AnyBackend>;
+
+}  // namespace detail
+
 namespace backend {
 
 /// Lists devices, and opens them.
@@ -66,8 +74,7 @@ concept HasQueues = requires(typename B::Context& context, typename B::Queue& qu
 /// AnyBackend, or a type that supplies devices, modules, queues, events and raw memory.
 /// `docs/backends.md` says what each call must do, and which further calls are optional.
 template <class B>
-concept Backend =
-    std::same_as<B, AnyBackend> || (backend::HasDevices<B> && backend::HasModules<B> && backend::HasQueues<B>);
+concept Backend = detail::is_built_in<B> || (backend::HasDevices<B> && backend::HasModules<B> && backend::HasQueues<B>);
 
 }  // namespace gputools
 

@@ -29,5 +29,5 @@ endif()
 if(CUDAToolkit_NVCC_EXECUTABLE AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12)
   add_test(NAME nvcc_compiles_the_headers
            COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -std=c++20 -x cu -Xcompiler -Werror "-I${PROJECT_SOURCE_DIR}/include"
-                   -include "${PROJECT_SOURCE_DIR}/cmake/prebuilt.hpp" -c "${CMAKE_CURRENT_SOURCE_DIR}/child.cpp")
+                   -c "${CMAKE_CURRENT_SOURCE_DIR}/child.cpp")
 endif()

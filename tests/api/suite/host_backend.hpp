@@ -4,6 +4,7 @@
 // A back end from outside the library, written against its public headers alone. It knows the kernels of suite.cl.
 // Work runs only when something waits for it, so a missing wait or order gives a wrong result every time.
 
+#include <gputools/backend/register.hpp>
 #include <gputools/core.hpp>
 
 #include <atomic>

@@ -1,4 +1,4 @@
-// The only file of the suite with the whole library: the others show that core.hpp is enough for a Device in hand.
+// The only file of the suite that finds devices: the others show that core.hpp is enough for a Device in hand.
 
 #include "targets.hpp"
 
@@ -14,8 +14,6 @@ namespace suite {
 
 static_assert(Backend<host::Plain> && Backend<host::Staged> && Backend<Cuda> && Backend<AnyBackend> && !Backend<int>);
 static_assert(!backend::HasHostMemory<host::Plain> && backend::HasHostMemory<host::Staged>);
-static_assert(backend::HasHostMemory<Cuda> && backend::HasImages<Cuda> && backend::HasGraphs<Cuda> &&
-              backend::HasTimers<Cuda> && backend::HasBinding<Cuda> && backend::HasJit<Cuda>);
 
 std::string_view suite_source() { return embedded::suite_cl.text; }
 

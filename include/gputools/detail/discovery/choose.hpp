@@ -4,8 +4,10 @@
 #include <gputools/detail/discovery/inventory.hpp>
 #include <gputools/detail/front/interface.hpp>
 #include <gputools/detail/runtime/binary/ptx.hpp>
+#include <gputools/device.hpp>
 #include <gputools/device_info.hpp>
 #include <gputools/identity.hpp>
+#include <gputools/settings.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -42,6 +44,36 @@ inline DeviceCore& choose_device(const DeviceList& devices, std::string_view wan
   }
   fail(ErrorCode::no_device, {"GPUTOOLS_DEVICE: expected an index, a UUID, a PCI address or part of a name, got \"",
                               wanted, "\". The devices are:", list});
+}
+
+/// The calls that find devices, given how to list them and how to say why there are none.
+template <DeviceList (*devices)(bool first_only), std::vector<BackendStatus> (*statuses)()>
+Finder finder_over() {
+  const auto best = [] {
+    const std::string wanted = current_settings().device.value_or("");
+    const DeviceList list = devices(wanted.empty());
+    if (list.empty()) fail_no_device(statuses());
+    DeviceCore* chosen = wanted.empty() ? list.front() : &choose_device(list, wanted);
+    log({"the best device is ", device_text(*chosen)});
+    return chosen;
+  };
+  const auto all = [] {
+    static_cast<void>(current_settings());  // A senseless value is an error here, not a missing back end.
+    return devices(false);
+  };
+  return {best, all, statuses};
+}
+
+template <Inventory (*inventory)()>
+struct OneBackend {
+  static DeviceList devices(bool /*first_only*/) { return inventory().devices; }
+  static std::vector<BackendStatus> statuses() { return {inventory().status()}; }
+};
+
+/// The same for one back end alone.
+template <Inventory (*inventory)()>
+Finder finder_over() {
+  return finder_over<&OneBackend<inventory>::devices, &OneBackend<inventory>::statuses>();
 }
 
 }  // namespace gputools::detail

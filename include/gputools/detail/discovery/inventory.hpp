@@ -22,6 +22,8 @@ struct Inventory {
   std::string_view backend_name;
   DeviceList devices{};
   std::string problems{};  ///< Why there are none, or why some were skipped.
+
+  [[nodiscard]] BackendStatus status() const { return {std::string(backend_name), !devices.empty(), problems}; }
 };
 
 /// By UUID first: the MIG slices of a card share its PCI address.

@@ -5,6 +5,7 @@
 // named back end calls the `final` classes that implement it, directly.
 
 #include <gputools/backend/backend.hpp>
+#include <gputools/detail/support/build_mode.hpp>
 #include <gputools/detail/support/message.hpp>
 #include <gputools/error.hpp>
 #include <gputools/grid.hpp>
@@ -175,10 +176,14 @@ class DeviceEngine;
 template <class B>
 class Lane;
 
+/// Whether this file reaches back end `B` through the base classes.
 template <class B>
-using DeviceFor = std::conditional_t<std::is_same_v<B, AnyBackend>, DeviceCore, DeviceEngine<B>>;
+constexpr bool is_virtual = std::is_same_v<B, AnyBackend> || (is_built_in<B> && !header_only);
+
 template <class B>
-using LaneFor = std::conditional_t<std::is_same_v<B, AnyBackend>, LaneCore, Lane<B>>;
+using DeviceFor = std::conditional_t<is_virtual<B>, DeviceCore, DeviceEngine<B>>;
+template <class B>
+using LaneFor = std::conditional_t<is_virtual<B>, LaneCore, Lane<B>>;
 
 [[noreturn, gnu::cold]] inline void fail_ended(const char* call, const char* what) {
   fail(ErrorCode::invalid_argument, {call, ": the Program::run that this ", what, " belongs to has ended"});

@@ -1,16 +1,13 @@
 #ifndef GPUTOOLS_DETAIL_RUNTIME_ENGINE_NATIVE_HPP
 #define GPUTOOLS_DETAIL_RUNTIME_ENGINE_NATIVE_HPP
 
-// From the public handles to the objects of back end `B`, for `native_handle` and `borrow`.
+// The engine's side of `native_handle` and `borrow`.
 
-#include <gputools/buffer.hpp>
 #include <gputools/detail/front/interface.hpp>
+#include <gputools/detail/front/native.hpp>
 #include <gputools/detail/runtime/engine/device_engine.hpp>
-#include <gputools/device.hpp>
-#include <gputools/scope.hpp>
 
 #include <cstddef>
-#include <utility>
 
 namespace gputools::detail {
 
@@ -22,36 +19,31 @@ DeviceEngine<B>& engine_as(DeviceCore& device, const char* call) {
   return static_cast<DeviceEngine<B>&>(device);
 }
 
-template <class B, class Held>
-const typename B::Adapter& native_adapter(const BasicDevice<Held>& device) {
-  return engine_as<B>(engine_of(device, "native_handle"), "native_handle").adapter();
+template <class B>
+typename B::DeviceHandle Native<B>::device(DeviceCore& device) {
+  return B::handle_of(engine_as<B>(device, "native_handle").adapter());
 }
 
-template <class B, class Held>
-Lane<B>& lane_as(const BasicScope<Held>& scope, const char* call) {
-  LaneCore& lane = Access::state(scope).lane(call, "scope");
-  engine_as<B>(*lane.device, call);
-  return static_cast<Lane<B>&>(lane);
+template <class B>
+typename B::QueueHandle Native<B>::queue(LaneCore& lane) {
+  engine_as<B>(*lane.device, "native_handle");
+  return static_cast<Lane<B>&>(lane).expose().handle();
 }
 
-/// Null for an empty slice. Inside a run, the slice counts as written by it.
-template <class B, class T, class Held>
-const typename B::Memory* native_memory(const Slice<T, Held>& slice) {
-  const Range range = range_of("native_handle", slice);
+template <class B>
+typename B::MemoryHandle Native<B>::memory(const Range& range) {
   const DeviceEngine<B>& engine = engine_as<B>(*range.block->device, "native_handle");
-  if (range.size == 0) return nullptr;
+  if (range.size == 0) return {};
   if (Lane<B>* lane = Lane<B>::current(engine)) block_of(range.block).use(*lane, true);
-  return &resource_of<typename B::Memory>(range.block);
+  return B::handle_of(resource_of<typename B::Memory>(range.block), range.offset);
 }
 
-/// `wrap(context, bytes)` checks the other library's memory, and returns it as a `Memory` that frees nothing.
-template <class B, class T, class Held, class F>
-Slice<T, Held> borrow(const BasicScope<Held>& scope, std::size_t count, F wrap) {
-  Lane<B>& lane = lane_as<B>(scope, "borrow");
-  if (count == 0) return scope.template create_buffer<T>(0);
-  const std::size_t bytes = checked_bytes("borrow", count, sizeof(T));
-  typename B::Context& context = engine_as<B>(*lane.device, "borrow").open("borrow").context;
-  return Access::make<Slice<T, Held>>(SliceState<Held>{BlockRef<Held>(lane.borrow(wrap(context, bytes))), 0, bytes});
+template <class B>
+Range Native<B>::borrow(LaneCore& lane, typename B::MemoryHandle memory, std::size_t count, std::size_t element_size) {
+  DeviceEngine<B>& engine = engine_as<B>(*lane.device, "borrow");
+  if (count == 0) return {lane.allocate("borrow", 0, element_size), 0, 0};
+  const std::size_t bytes = checked_bytes("borrow", count, element_size);
+  return {static_cast<Lane<B>&>(lane).borrow(B::borrowed(engine.open("borrow").context, memory, bytes)), 0, bytes};
 }
 
 }  // namespace gputools::detail

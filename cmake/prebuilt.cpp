@@ -1,3 +1,0 @@
-#include <gputools/gputools.hpp>
-
-template class gputools::BasicDevice<gputools::AnyBackend>;
