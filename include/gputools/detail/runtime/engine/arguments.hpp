@@ -5,6 +5,7 @@
 #include <gputools/backend/signature.hpp>
 #include <gputools/detail/compiler/text/abi.hpp>
 #include <gputools/detail/front/interface.hpp>
+#include <gputools/detail/runtime/engine/device_text.hpp>
 #include <gputools/detail/runtime/engine/numbers.hpp>
 #include <gputools/detail/runtime/memory/block.hpp>
 #include <gputools/sampler.hpp>
@@ -18,15 +19,6 @@
 #include <vector>
 
 namespace gputools::detail {
-
-inline std::string device_text(const DeviceCore& device) {
-  return concat({'"', device.info.name, "\" (", device.backend_name, ')'});
-}
-
-inline std::string foreign_text(const char* what, const DeviceCore& owner, const DeviceCore& user) {
-  return concat(
-      {"the ", what, " belongs to another device or back end: ", device_text(owner), ", not ", device_text(user)});
-}
 
 /// A given argument's type as its caller would write it.
 inline std::string given_text(const Given& given) {

@@ -1,24 +1,16 @@
 #ifndef GPUTOOLS_DETAIL_RUNTIME_ENGINE_DEVICE_ENGINE_HPP
 #define GPUTOOLS_DETAIL_RUNTIME_ENGINE_DEVICE_ENGINE_HPP
 
-#include <gputools/backend/optional.hpp>
 #include <gputools/detail/front/interface.hpp>
-#include <gputools/detail/runtime/binary/container.hpp>
-#include <gputools/detail/runtime/binary/foreign.hpp>
-#include <gputools/detail/runtime/cache/key.hpp>
-#include <gputools/detail/runtime/cache/store.hpp>
 #include <gputools/detail/runtime/engine/lane.hpp>
-#include <gputools/detail/runtime/engine/loaded_program.hpp>
 #include <gputools/detail/runtime/engine/open_device.hpp>
-#include <gputools/detail/runtime/engine/prepare.hpp>
+#include <gputools/detail/runtime/engine/program_builder.hpp>
 #include <gputools/detail/runtime/process.hpp>
 
 #include <atomic>
 #include <cstddef>
-#include <filesystem>
 #include <memory>
 #include <mutex>
-#include <string>
 #include <string_view>
 #include <utility>
 
@@ -27,18 +19,14 @@ namespace gputools::detail {
 /// Finds `device` on the back end `name`, or throws `unsupported`.
 using TwinFinder = DeviceCore& (*)(const DeviceCore& device, std::string_view name);
 
-[[noreturn]] inline DeviceCore& no_twin(const DeviceCore& device, std::string_view name) {
-  fail(ErrorCode::unsupported, {device_text(device), " is not available through the back end \"", name, '"'});
-}
-
-/// A device of back end `B`: builds and loads its programs through the cache, and starts its runs.
+/// A device of back end `B`: opens it on first need, and starts its runs. ProgramBuilder makes its programs.
 template <class B>
-class DeviceEngine final : public DeviceCore {
+class DeviceEngine final : public ProgramBuilder<B> {
  public:
   DeviceEngine(typename B::Adapter adapter, TwinFinder find_twin)
       : adapter_(std::move(adapter)), find_twin_(find_twin) {
-    info = adapter_.info;
-    backend_name = B::name;
+    this->info = adapter_.info;
+    this->backend_name = B::name;
   }
 
   [[nodiscard]] const typename B::Adapter& adapter() const noexcept { return adapter_; }
@@ -49,38 +37,6 @@ class DeviceEngine final : public DeviceCore {
     if (device == nullptr) device = &open_first(call);
     device->check_usable(call);
     return *device;
-  }
-
-  std::shared_ptr<ProgramCore> build(std::string_view text, const BuildOptions& options) override {
-    return compile("from_source", source_from_text(text, options));
-  }
-
-  std::shared_ptr<ProgramCore> build_file(const std::filesystem::path& path, const BuildOptions& options) override {
-    return compile("from_file", source_from_file(path, options));
-  }
-
-  std::shared_ptr<ProgramCore> load(backend::Binary given, bool may_move) override {
-    if (given.code.empty()) fail_binary({"there are no bytes"});
-    Container container;
-    backend::Binary binary = given;
-    if (is_container(given.code)) {
-      container = unpack(given.code);
-      binary = container.binary();
-    } else {
-      const BinaryFormat format = format_of(given.code);
-      check_lengths(format, given.code);
-      container.backend_name = backend_for(format);
-    }
-    if (!container.backend_name.empty() && container.backend_name != B::name) {
-      return twin_for(container.backend_name, may_move).load(given, false);
-    }
-    typename B::Context& context = open("from_binary").context;
-    if constexpr (backend::HasJit<B>) {
-      if (B::Context::compiles(binary)) {
-        return cached(context, binary_key(context.toolchain(), given.code), [&] { return context.load(binary); });
-      }
-    }
-    return hold(context.load(binary), false);
   }
 
   Frame& begin(const std::shared_ptr<ProgramCore>& program, bool own_lane) override {
@@ -109,6 +65,8 @@ class DeviceEngine final : public DeviceCore {
   DeviceCore& twin(std::string_view name) override { return name == B::name ? *this : find_twin_(*this, name); }
 
  private:
+  typename B::Context& context_for(const char* call) override { return open(call).context; }
+
   [[gnu::noinline]] OpenDevice<B>& open_first(const char* call) {
     check_not_forked(call);
     const std::lock_guard lock(open_mutex_);
@@ -119,67 +77,10 @@ class DeviceEngine final : public DeviceCore {
     return *open_.load(std::memory_order_relaxed);
   }
 
-  DeviceCore& twin_for(std::string_view name, bool may_move) {
-    try {
-      return may_move ? twin(name) : no_twin(*this, name);
-    } catch (const Error& error) {
-      if (error.code() != ErrorCode::unsupported) throw;
-      fail_binary({"the bytes need the back end \"", name, "\", but ",
-                   may_move ? error.what() : concat({"the device is ", device_text(*this)})});
-    }
-  }
-
-  std::shared_ptr<LoadedProgram<B>> hold(typename B::Module module, bool from_cache) {
-    // A driver's compiler registers exit handlers of its own on first use.
-    if (!has_loaded_.exchange(true, std::memory_order_relaxed)) watch_process();
-    return {new LoadedProgram<B>(*this, std::move(module), from_cache), DeleteIfSafe()};
-  }
-
-  std::shared_ptr<ProgramCore> compile(const char* call, const backend::Source& source) {
-    typename B::Context& context = open(call).context;
-    return cached(context, source_key(context.toolchain(), source), [&] { return context.build(source); });
-  }
-
-  /// The program stored under `key`, or else what `make` returns, which is then stored.
-  template <class F>
-  std::shared_ptr<ProgramCore> cached(typename B::Context& context, std::string key, F make) {
-    CacheSlot slot(std::move(key));
-    if (auto program = load_stored(context, slot)) return program;
-    slot.lock();
-    if (auto program = load_stored(context, slot)) return program;
-    slot.note("miss", {});
-    auto program = hold(make(), false);
-    try {
-      if (!program->info().cacheable) {
-        slot.note("did not store", "not every included file is known");
-      } else if (slot.enabled()) {
-        slot.store(program->info().dependencies, program->packed());
-      }
-    } catch (const Error& error) {
-      slot.note("did not store", error.what());
-    }
-    return program;
-  }
-
-  std::shared_ptr<ProgramCore> load_stored(typename B::Context& context, CacheSlot& slot) {
-    const auto container = slot.find();
-    if (!container) return nullptr;
-    try {
-      auto program = hold(context.load(container->binary()), true);
-      slot.note("hit", {});
-      return program;
-    } catch (const Error& error) {
-      if (error.code() == ErrorCode::device_lost) throw;
-      slot.note("cannot use", error.what());
-      return nullptr;
-    }
-  }
-
   typename B::Adapter adapter_;
   TwinFinder find_twin_;
   std::mutex open_mutex_;
   std::atomic<OpenDevice<B>*> open_{nullptr};
-  std::atomic<bool> has_loaded_{false};
 };
 
 }  // namespace gputools::detail
