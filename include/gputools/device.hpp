@@ -3,6 +3,7 @@
 
 #include <gputools/backend/backend.hpp>
 #include <gputools/detail/front/interface.hpp>
+#include <gputools/detail/front/run.hpp>
 #include <gputools/device_info.hpp>
 #include <gputools/identity.hpp>
 
@@ -11,6 +12,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace gputools {
@@ -129,6 +131,18 @@ class BasicDevice {
     detail::DeviceCore* found = &core("as");
     if constexpr (!std::same_as<Other, AnyBackend>) found = &found->twin(Other::name);
     return detail::Access::make<BasicDevice<Other>>(found);
+  }
+
+  /// As `Program::run`, with no program of its own: for transfers, algorithms, and kernels that name their program.
+  template <std::invocable<BasicScope<B>&> F>
+  detail::ResultOf<F, B> run(F&& closure) const {
+    return detail::run<B>(core("run"), nullptr, std::forward<F>(closure));
+  }
+
+  /// As `Program::run_async`, with no program of its own.
+  template <std::invocable<BasicScope<B>&> F>
+  Future<detail::ResultOf<F, B>, B> run_async(F&& closure) const {
+    return detail::run_async<B>(core("run_async"), nullptr, std::forward<F>(closure));
   }
 
   /// Gives the pool's idle memory back to the driver, except what queued work still uses. Does not wait.

@@ -14,14 +14,14 @@ namespace gputools {
 namespace detail {
 
 template <class T>
-using ChannelOf = typename LanesOf<T>::Type;
+using ChannelOf = typename ComponentsOf<T>::Type;
 
 template <class T>
 inline constexpr bool is_normalized = !std::same_as<ChannelOf<T>, typename StorageOf<ChannelOf<T>>::Type>;
 
 template <class T>
-concept Pixel = Element<T> && scalar_of<T>() != Scalar::none && (LanesOf<T>::count <= 2 || LanesOf<T>::count == 4) &&
-                sizeof(ChannelOf<T>) <= 4 &&
+concept Pixel = Element<T> && scalar_of<T>() != Scalar::none &&
+                (ComponentsOf<T>::count <= 2 || ComponentsOf<T>::count == 4) && sizeof(ChannelOf<T>) <= 4 &&
                 (!is_normalized<T> || (sizeof(ChannelOf<T>) <= 2 && !backend::is_floating(scalar_of<T>())));
 
 /// Pixels may be given whole, as their channels, or as the integers that store those.

@@ -25,11 +25,11 @@ class BasicKernel {
   BasicKernel(const BasicKernel& other) = default;
   /// Takes the settings and arguments of `other`, which becomes unset.
   BasicKernel(BasicKernel&& other) noexcept
-      : run_(std::exchange(other.run_, {})), settings_(other.settings_), kept_(std::move(other.kept_)) {}
+      : run_(std::exchange(other.run_, {})), settings_(std::move(other.settings_)), kept_(std::move(other.kept_)) {}
   /// Copies or takes the settings and arguments of `other`.
   BasicKernel& operator=(BasicKernel other) noexcept {
     run_ = other.run_;
-    settings_ = other.settings_;
+    settings_ = std::move(other.settings_);
     kept_ = std::move(other.kept_);
     return *this;
   }
@@ -82,15 +82,15 @@ class BasicKernel {
 
  private:
   friend struct detail::Access;
-  BasicKernel(detail::RunRef<B> run, const detail::LaunchSettings& settings) noexcept
-      : run_(run), settings_(settings) {}
+  BasicKernel(detail::RunRef<B> run, detail::LaunchSettings&& settings) noexcept
+      : run_(run), settings_(std::move(settings)) {}
 
   void check(const char* call) const { static_cast<void>(run_.frame(call, "kernel")); }
 
   void launch(std::span<const detail::Given> direct) {
     const detail::OnExit clear([this] { kept_.clear(); });
     const detail::Frame& frame = run_.frame("run", "kernel");
-    static_cast<detail::LaneFor<B>*>(frame.lane)->launch(frame, settings_, kept_.followed_by(direct));
+    static_cast<detail::QueueFor<B>*>(frame.queue)->launch(frame, settings_, kept_.followed_by(direct));
   }
 
   detail::RunRef<B> run_;

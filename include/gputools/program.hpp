@@ -3,6 +3,7 @@
 
 #include <gputools/detail/front/element.hpp>
 #include <gputools/detail/front/interface.hpp>
+#include <gputools/detail/front/run.hpp>
 #include <gputools/device.hpp>
 #include <gputools/future.hpp>
 #include <gputools/options.hpp>
@@ -15,41 +16,10 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <type_traits>
 #include <utility>
 #include <vector>
 
 namespace gputools {
-
-namespace detail {
-
-/// A run that has begun. If nothing else ends it, its destructor does, so that the closure's exception wins.
-template <class B>
-class OpenRun : Immovable {
- public:
-  explicit OpenRun(Frame& frame) noexcept
-      : scope(Access::make<BasicScope<B>>(frame)), lane_(static_cast<LaneFor<B>*>(frame.lane)) {}
-  ~OpenRun() {
-    if (lane_ != nullptr) lane_->abandon();
-  }
-
-  void finish() { std::exchange(lane_, nullptr)->finish(); }
-
-  LaneFor<B>* detach() {
-    lane_->detach();
-    return std::exchange(lane_, nullptr);
-  }
-
-  BasicScope<B> scope;
-
- private:
-  LaneFor<B>* lane_;
-};
-
-template <class F, class B>
-using ResultOf = std::remove_cvref_t<std::invoke_result_t<F, BasicScope<B>&>>;
-
-}  // namespace detail
 
 /// Kernels built for one device. It is copyable, and safe to share between threads.
 template <Backend B = AnyBackend>
@@ -91,30 +61,14 @@ class BasicProgram {
   /// shares the outer queue.
   template <std::invocable<BasicScope<B>&> F>
   detail::ResultOf<F, B> run(F&& closure) const {
-    detail::OpenRun<B> open(begin("run", false));
-    if constexpr (std::is_void_v<detail::ResultOf<F, B>>) {
-      std::forward<F>(closure)(open.scope);
-      open.finish();
-    } else {
-      detail::ResultOf<F, B> result = std::forward<F>(closure)(open.scope);
-      open.finish();
-      return result;
-    }
+    return detail::run<B>(*core("run").device, state_, std::forward<F>(closure));
   }
 
   /// As run(), but always on a queue of its own and without the last wait. A later run is ordered after this one
   /// where one of them writes a buffer that the other uses.
   template <std::invocable<BasicScope<B>&> F>
   Future<detail::ResultOf<F, B>, B> run_async(F&& closure) const {
-    using Result = detail::ResultOf<F, B>;
-    detail::OpenRun<B> open(begin("run_async", true));
-    if constexpr (std::is_void_v<Result>) {
-      std::forward<F>(closure)(open.scope);
-      return detail::Access::make<Future<Result, B>>(true, open);
-    } else {
-      Result result = std::forward<F>(closure)(open.scope);
-      return detail::Access::make<Future<Result, B>>(std::move(result), open);
-    }
+    return detail::run_async<B>(*core("run_async").device, state_, std::forward<F>(closure));
   }
 
   /// The device that it was built for.
@@ -141,15 +95,12 @@ class BasicProgram {
   explicit operator bool() const noexcept { return state_ != nullptr; }
 
  private:
+  friend struct detail::Access;
   explicit BasicProgram(std::shared_ptr<detail::ProgramCore> state) noexcept : state_(std::move(state)) {}
 
   [[nodiscard]] const detail::ProgramCore& core(const char* call) const {
     if (state_ == nullptr) detail::fail_unset(call, "program");
     return *state_;
-  }
-
-  [[nodiscard]] detail::Frame& begin(const char* call, bool own_lane) const {
-    return static_cast<detail::DeviceFor<B>*>(core(call).device)->begin(state_, own_lane);
   }
 
   std::shared_ptr<detail::ProgramCore> state_;

@@ -25,7 +25,10 @@
 
 namespace gputools {
 
-/// What a closure of `Program::run` works through: an in-order queue on the program's device.
+template <Backend B>
+class BasicProgram;
+
+/// What a closure of `Program::run` or `Device::run` works through: an in-order queue on the device.
 ///
 /// It serves the closure's thread until the closure returns; any other use is `invalid_argument`, as is a buffer of
 /// another device or back end. Lengths and offsets count elements.
@@ -36,10 +39,10 @@ class BasicScope {
   BasicScope() = default;
 
   /// The run's device.
-  [[nodiscard]] BasicDevice<B> device() const { return detail::Access::make<BasicDevice<B>>(lane("device").device); }
+  [[nodiscard]] BasicDevice<B> device() const { return detail::Access::make<BasicDevice<B>>(queue("device").device); }
 
   /// Waits for the queue, and throws any device error.
-  void wait() const { lane("wait").wait(); }
+  void wait() const { queue("wait").wait(); }
 
   /// `count` elements with unspecified contents. Throws `out_of_memory`.
   template <detail::Element T>
@@ -70,7 +73,7 @@ class BasicScope {
   void write_from_buffer(const Slice<T, B>& buffer, const Range& data, std::size_t offset = 0) const {
     constexpr const char* call = "write_from_buffer";
     const std::span in(data);
-    lane(call).write(call, detail::range_of(call, buffer, offset, in.size()), in.data());
+    queue(call).write(call, detail::range_of(call, buffer, offset, in.size()), in.data());
   }
 
   /// Waits for earlier work, and fills `out` from element `offset` of `buffer` on.
@@ -79,7 +82,7 @@ class BasicScope {
   void read_into_buffer(const Slice<T, B>& buffer, Range&& out, std::size_t offset = 0) const {
     constexpr const char* call = "read_into_buffer";
     const std::span to(out);
-    lane(call).read(call, detail::range_of(call, buffer, offset, to.size()), to.data());
+    queue(call).read(call, detail::range_of(call, buffer, offset, to.size()), to.data());
   }
 
   /// Waits for earlier work, and returns the elements of `buffer`.
@@ -92,20 +95,20 @@ class BasicScope {
   /// Throws `invalid_argument` if the sizes differ.
   template <class T>
   void write_async(const Slice<T, B>& buffer, const HostSlice<T>& host) const {
-    lane("write_async").write_async(paired("write_async", buffer, host), detail::Access::state(host));
+    queue("write_async").write_async(paired("write_async", buffer, host), detail::Access::state(host));
   }
 
   /// Queues a copy to `host`, of the same size. Leave `host` alone until wait() or `Future::get()`.
   /// Throws `invalid_argument` if the sizes differ.
   template <class T>
   void read_async(const Slice<T, B>& buffer, const HostSlice<T>& host) const {
-    lane("read_async").read_async(paired("read_async", buffer, host), detail::Access::state(host));
+    queue("read_async").read_async(paired("read_async", buffer, host), detail::Access::state(host));
   }
 
   /// Queues setting every element to `value`.
   template <class T>
   void fill(const Slice<T, B>& buffer, const std::type_identity_t<T>& value) const {
-    lane("fill").fill(detail::range_of("fill", buffer), std::as_bytes(std::span(std::addressof(value), 1)));
+    queue("fill").fill(detail::range_of("fill", buffer), std::as_bytes(std::span(std::addressof(value), 1)));
   }
 
   /// Queues a copy. Throws `invalid_argument` if the ends differ in size or overlap.
@@ -114,7 +117,7 @@ class BasicScope {
     const detail::Range source = detail::range_of("copy", from);
     const detail::Range target = detail::range_of("copy", to);
     check_same_size("copy", "the source has ", from.size(), " and the destination ", to.size());
-    lane("copy").copy(source, target);
+    queue("copy").copy(source, target);
   }
 
   /// An image of `{width, height}` or `{width, height, depth}` pixels with unspecified contents.
@@ -124,10 +127,10 @@ class BasicScope {
     const backend::ImageShape shape{{size[0], size[1], size[2]},
                                     size.dimensions(),
                                     detail::scalar_of<T>(),
-                                    detail::LanesOf<T>::count,
+                                    detail::ComponentsOf<T>::count,
                                     detail::is_normalized<T>};
     return detail::Access::make<Image<T, B>>(
-        detail::ImageState<B>{detail::BlockRef<B>(lane("create_image").create_image(shape)), shape});
+        detail::ImageState<B>{detail::BlockRef<B>(queue("create_image").create_image(shape)), shape});
   }
 
   /// Uploads every pixel, row after row, from a range of pixels or of their channels. `data` may be reused on return.
@@ -178,39 +181,51 @@ class BasicScope {
     return kernel(name, detail::Access::shape(grid));
   }
 
+  /// The same for a kernel of any program on the run's device. It keeps the program alive.
+  [[nodiscard]] BasicKernel<B> create_kernel(const BasicProgram<B>& program, std::string_view name, Extent groups,
+                                             Extent group_size) const {
+    return kernel(program, name, {detail::GridShape::Rule::groups, groups, group_size, true});
+  }
+
+  /// The same for a kernel of any program on the run's device. It keeps the program alive.
+  [[nodiscard]] BasicKernel<B> create_kernel(const BasicProgram<B>& program, std::string_view name,
+                                             const Grid& grid) const {
+    return kernel(program, name, detail::Access::shape(grid));
+  }
+
   /// Records the launches, copies and fills of `closure()` without running them.
   /// A host transfer, a wait or another `record` inside is `invalid_argument`.
   template <std::invocable F>
   [[nodiscard]] Graph record(F&& closure) const {
-    auto& queue = lane("record");
-    queue.begin_recording();
-    const detail::OnExit cancel([&queue] { queue.cancel_recording(); });
+    auto& own = queue("record");
+    own.begin_recording();
+    const detail::OnExit cancel([&own] { own.cancel_recording(); });
     static_cast<void>(std::forward<F>(closure)());
-    return detail::Access::make<Graph>(queue.end_recording());
+    return detail::Access::make<Graph>(own.end_recording());
   }
 
   /// Queues the work of `graph`, which any run on this device may have recorded.
   void replay(const Graph& graph) const {
     if (!graph) detail::fail_unset("replay", "graph");
-    lane("replay").replay(detail::Access::state(graph));
+    queue("replay").replay(detail::Access::state(graph));
   }
 
   /// Waits, and returns the device's time for the work of `closure()`.
   template <std::invocable F>
   std::chrono::duration<double> time(F&& closure) const {
-    auto& queue = lane("time");
-    queue.start_timer();
-    detail::OnExit cancel([&queue] { queue.cancel_timer(); });
+    auto& own = queue("time");
+    own.start_timer();
+    detail::OnExit cancel([&own] { own.cancel_timer(); });
     static_cast<void>(std::forward<F>(closure)());
     cancel.dismiss();
-    return std::chrono::duration<double>(queue.stop_timer());
+    return std::chrono::duration<double>(own.stop_timer());
   }
 
  private:
   friend struct detail::Access;
   explicit BasicScope(detail::Frame& frame) noexcept : state_(frame) {}
 
-  [[nodiscard]] detail::LaneFor<B>& lane(const char* call) const { return state_.lane(call, "scope"); }
+  [[nodiscard]] detail::QueueFor<B>& queue(const char* call) const { return state_.queue(call, "scope"); }
 
   static void check_same_size(const char* call, const char* one, std::size_t size, const char* other,
                               std::size_t other_size) {
@@ -221,20 +236,33 @@ class BasicScope {
 
   [[nodiscard]] BasicKernel<B> kernel(std::string_view name, const detail::GridShape& grid) const {
     const detail::Frame& frame = state_.frame("create_kernel", "scope");
-    detail::KernelCore* found = static_cast<detail::LaneFor<B>*>(frame.lane)->find_kernel(*frame.program, name);
+    if (frame.program == nullptr) {
+      detail::fail(
+          ErrorCode::invalid_argument,
+          {"create_kernel: a Device::run has no program, so call create_kernel(program, \"", name, "\", ...)"});
+    }
+    detail::KernelCore* found = static_cast<detail::QueueFor<B>*>(frame.queue)->find_kernel(*frame.program, name);
     return detail::Access::make<BasicKernel<B>>(state_, detail::LaunchSettings{found, grid});
+  }
+
+  [[nodiscard]] BasicKernel<B> kernel(const BasicProgram<B>& program, std::string_view name,
+                                      const detail::GridShape& grid) const {
+    if (!program) detail::fail_unset("create_kernel", "program");
+    const auto& guest = detail::Access::state(program);
+    detail::KernelCore* found = queue("create_kernel").find_kernel(*guest, name);
+    return detail::Access::make<BasicKernel<B>>(state_, detail::LaunchSettings{found, grid, {}, 0, guest});
   }
 
   template <class T>
   Buffer<T, B> allocate(const char* call, std::size_t count) const {
     return detail::Access::make<Buffer<T, B>>(
-        detail::SliceState<B>{detail::BlockRef<B>(lane(call).allocate(call, count, sizeof(T))), 0, count * sizeof(T)});
+        detail::SliceState<B>{detail::BlockRef<B>(queue(call).allocate(call, count, sizeof(T))), 0, count * sizeof(T)});
   }
 
   template <class T, std::size_t N>
   Buffer<std::remove_const_t<T>, B> upload(const char* call, std::span<T, N> data) const {
     auto buffer = allocate<std::remove_const_t<T>>(call, data.size());
-    lane(call).write(call, detail::range_of(call, buffer), data.data());
+    queue(call).write(call, detail::range_of(call, buffer), data.data());
     return buffer;
   }
 
@@ -247,13 +275,13 @@ class BasicScope {
       const detail::Range from = detail::range_of(call, buffer);
       std::vector<T> out;
       out.reserve(buffer.size());
-      lane(call).prefault(out.data(), from.size);
+      queue(call).prefault(out.data(), from.size);
       if constexpr (std::is_default_constructible_v<T>) {
         out.resize(buffer.size());
       } else {
         out = std::vector<T>(buffer.size(), std::bit_cast<T>(std::array<std::byte, sizeof(T)>{}));
       }
-      lane(call).read(call, from, out.data());
+      queue(call).read(call, from, out.data());
       return out;
     }
   }
@@ -277,9 +305,9 @@ class BasicScope {
   void copy_image(const char* call, const Slice<U, B>& buffer, const Image<T, B>& image, bool to_image) const {
     const detail::Range range = detail::range_of(call, buffer);
     detail::BlockCore* block = detail::Access::state(image).block.require(call, "image");
-    constexpr std::size_t per_pixel = std::same_as<T, U> ? 1 : detail::LanesOf<T>::count;
+    constexpr std::size_t per_pixel = std::same_as<T, U> ? 1 : detail::ComponentsOf<T>::count;
     check_same_size(call, "the image has ", image.size() * per_pixel, " and the data ", buffer.size());
-    lane(call).copy_image(call, range, block, to_image);
+    queue(call).copy_image(call, range, block, to_image);
   }
 
   detail::RunRef<B> state_;

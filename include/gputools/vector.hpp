@@ -11,12 +11,12 @@ template <class T, std::size_t N>
 struct alignas(sizeof(T) * (N == 3 ? 4 : N)) Vector {
   T lanes[N];  ///< The values. // NOLINT(*-avoid-c-arrays): one level of braces may be left out, not two.
 
-  /// Lane `i`, unchecked.
+  /// Component `i`, unchecked.
   constexpr T& operator[](std::size_t i) noexcept { return lanes[i]; }
-  /// Lane `i`, unchecked.
+  /// Component `i`, unchecked.
   constexpr const T& operator[](std::size_t i) const noexcept { return lanes[i]; }
 
-  /// Compares the lanes.
+  /// Compares the components.
   friend constexpr bool operator==(const Vector&, const Vector&) = default;
 };
 

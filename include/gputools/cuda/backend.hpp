@@ -67,7 +67,7 @@ struct Cuda {
   /// it. Inside `record` it is `invalid_argument`.
   template <Backend B>
   [[nodiscard]] static CUstream_st* native_handle(const BasicScope<B>& scope) {
-    return detail::Native<Cuda>::queue(detail::Access::state(scope).lane("native_handle", "scope"));
+    return detail::Native<Cuda>::queue(detail::Access::state(scope).queue("native_handle", "scope"));
   }
 
   /// The `CUdeviceptr` of the first element; 0 if there is none.

@@ -46,7 +46,7 @@ struct OpenCL {
   /// it. Inside `record` it is `invalid_argument`.
   template <Backend B>
   [[nodiscard]] static cl_command_queue native_handle(const BasicScope<B>& scope) {
-    return detail::Native<OpenCL>::queue(detail::Access::state(scope).lane("native_handle", "scope"));
+    return detail::Native<OpenCL>::queue(detail::Access::state(scope).queue("native_handle", "scope"));
   }
 
   /// The buffer's `cl_mem`, which may be longer than the buffer; null if it has no elements. Throws `invalid_argument`

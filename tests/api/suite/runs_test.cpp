@@ -78,6 +78,24 @@ TEST_CASE("a nested run shares the outer queue, and one on another device leaves
   });
 }
 
+TEST_CASE("a device runs kernels of any of its programs on one queue, and keeps them alive") {
+  ON_EVERY_PROGRAM;
+  const auto another = [&] { return Program::from_binary(program.device(), program.binary()); };
+  auto future = program.device().run_async([&](Scope& gpu) {
+    auto pair = gpu.create_buffer<std::uint32_t>(2, 0);
+    Kernel kept = gpu.create_kernel(another(), "slow_set", 1, 1);
+    gpu.wait();
+    kept.run(pair, slow_rounds, 3);
+    gpu.replay(gpu.record([&] { gpu.create_kernel(another(), "scale", cover(1)).run(1, pair, 2); }));
+    CHECK_ERROR(gpu.create_kernel("scale", cover(1)), "invalid_argument: create_kernel: a Device::run has no program");
+    CHECK_ERROR(gpu.create_kernel(Program(), "scale", cover(1)), "the program is unset");
+    CHECK_ERROR(gpu.create_kernel(programs()[program.device() == programs()[0].device()], "scale", cover(1)),
+                "the program belongs to another device");
+    return pair;
+  });
+  CHECK(program.device().run([&](Scope& gpu) { return gpu.read_buffer(future.get())[0]; }) == 7);
+}
+
 TEST_CASE("a later run is ordered after an asynchronous one that it conflicts with") {
   ON_EVERY_PROGRAM;
   const auto pair = zeros(program, 2);

@@ -16,15 +16,15 @@ namespace gputools::detail {
 
 using backend::Scalar;
 
-/// A type's lanes: itself, unless it is a Vector.
+/// A type's components: itself, unless it is a Vector.
 template <class T>
-struct LanesOf {
+struct ComponentsOf {
   using Type = T;
   static constexpr std::uint8_t count = 1;
 };
 
 template <class T, std::size_t N>
-struct LanesOf<Vector<T, N>> {
+struct ComponentsOf<Vector<T, N>> {
   using Type = T;
   static constexpr std::uint8_t count = N;
 };
@@ -42,17 +42,17 @@ struct StorageOf<Normalized<T>> {
 
 template <class T>
 constexpr Scalar scalar_of() noexcept {
-  using Lane = typename StorageOf<typename LanesOf<T>::Type>::Type;
-  if constexpr (std::is_enum_v<Lane> && !std::same_as<Lane, std::byte>) {
-    return scalar_of<std::underlying_type_t<Lane>>();
-  } else if constexpr (std::is_integral_v<Lane> && sizeof(Lane) <= 8) {
-    return static_cast<Scalar>(2 * std::countr_zero(sizeof(Lane)) + (std::is_signed_v<Lane> ? 1 : 2));
-  } else if constexpr (std::same_as<Lane, Half>) {
+  using Component = typename StorageOf<typename ComponentsOf<T>::Type>::Type;
+  if constexpr (std::is_enum_v<Component> && !std::same_as<Component, std::byte>) {
+    return scalar_of<std::underlying_type_t<Component>>();
+  } else if constexpr (std::is_integral_v<Component> && sizeof(Component) <= 8) {
+    return static_cast<Scalar>(2 * std::countr_zero(sizeof(Component)) + (std::is_signed_v<Component> ? 1 : 2));
+  } else if constexpr (std::same_as<Component, Half>) {
     return Scalar::f16;
-  } else if constexpr (std::same_as<Lane, float>) {
+  } else if constexpr (std::same_as<Component, float>) {
     return Scalar::f32;
   } else {
-    return std::same_as<Lane, double> ? Scalar::f64 : Scalar::none;
+    return std::same_as<Component, double> ? Scalar::f64 : Scalar::none;
   }
 }
 

@@ -35,7 +35,7 @@ concept PlainValue = std::is_trivially_copyable_v<T> && !RefersToHost<T>;
 template <class T>
 constexpr Given given_as(Given::Kind kind, std::size_t count = 1, std::uint64_t word = 0,
                          BlockCore* block = nullptr) noexcept {
-  return {kind, scalar_of<T>(), LanesOf<T>::count, sizeof(T), count, word, nullptr, block};
+  return {kind, scalar_of<T>(), ComponentsOf<T>::count, sizeof(T), count, word, nullptr, block};
 }
 
 template <class B, PlainValue T>
@@ -51,7 +51,7 @@ Given give(const T& value) noexcept {
                        std::uint64_t{value.normalized} |
                            std::uint64_t{static_cast<std::uint8_t>(value.addressing)} << 8 |
                            std::uint64_t{static_cast<std::uint8_t>(value.filter)} << 16);
-  } else if constexpr (scalar_of<T>() != Scalar::none && LanesOf<T>::count == 1) {
+  } else if constexpr (scalar_of<T>() != Scalar::none && ComponentsOf<T>::count == 1) {
     Given number = given_as<T>(Given::Kind::number);
     std::memcpy(&number.word, &value, sizeof(T));
     return number;

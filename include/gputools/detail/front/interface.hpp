@@ -25,7 +25,8 @@
 namespace gputools::detail {
 
 class DeviceCore;
-class LaneCore;
+class ProgramCore;
+class QueueCore;
 struct KernelCore;
 struct Recording;
 
@@ -67,7 +68,7 @@ struct Given {
   enum class Kind : std::uint8_t { number, value, null, buffer, local, image, sampler };
   Kind kind;
   backend::Scalar scalar;
-  std::uint8_t lanes;
+  std::uint8_t components;
   std::uint32_t element_size;
   std::size_t count;  ///< The elements of a buffer or a local buffer.
   /// A number's own bytes, a sampler's fields, a buffer's offset in bytes, or where a kept value's bytes start.
@@ -81,6 +82,7 @@ struct LaunchSettings {
   GridShape grid{};
   std::array<std::size_t, 3> global_offset{};
   std::size_t shared_bytes = 0;
+  std::shared_ptr<ProgramCore> guest{};  ///< The kernel's program, unless that is the run's own.
 };
 
 struct GivenArguments {
@@ -105,12 +107,12 @@ class ProgramCore : Immovable {
 /// One call of `Program::run`. Frames are reused but never freed, so a stale handle can tell that its run has ended.
 struct Frame {
   std::atomic<std::uint64_t> generation{0};
-  LaneCore* lane = nullptr;
-  std::shared_ptr<ProgramCore> program;
+  QueueCore* queue = nullptr;
+  std::shared_ptr<ProgramCore> program;  ///< Null for `Device::run`.
 };
 
 /// An in-order queue, lent to one closure at a time. `call` names the user's call in messages.
-class LaneCore : Immovable {
+class QueueCore : Immovable {
  public:
   virtual BlockCore* allocate(const char* call, std::size_t count, std::size_t element_size) = 0;
   virtual void write(const char* call, Range to, const void* data) = 0;
@@ -137,17 +139,17 @@ class LaneCore : Immovable {
   virtual double stop_timer() = 0;
   virtual void cancel_timer() noexcept = 0;
 
-  /// Each ends the innermost run: by waiting, by waiting quietly, or by leaving the wait to join().
-  virtual void finish() = 0;
-  virtual void abandon() noexcept = 0;
-  virtual void detach() = 0;
+  /// Each ends the run of `frame`: by waiting, by waiting quietly, or by leaving the wait to join().
+  virtual void finish(Frame& frame) = 0;
+  virtual void abandon(Frame& frame) noexcept = 0;
+  virtual void detach(Frame& frame) = 0;
   virtual bool ready() noexcept = 0;
   virtual void join() = 0;
 
   DeviceCore* device = nullptr;
 
  protected:
-  ~LaneCore() = default;
+  ~QueueCore() = default;
 };
 
 /// A device on one back end. It is never destroyed.
@@ -156,7 +158,7 @@ class DeviceCore : Immovable {
   virtual std::shared_ptr<ProgramCore> build(std::string_view text, const BuildOptions& options) = 0;
   virtual std::shared_ptr<ProgramCore> build_file(const std::filesystem::path& path, const BuildOptions& options) = 0;
   virtual std::shared_ptr<ProgramCore> load(backend::Binary binary, bool may_move) = 0;
-  virtual Frame& begin(const std::shared_ptr<ProgramCore>& program, bool own_lane) = 0;
+  virtual Frame& begin(const std::shared_ptr<ProgramCore>& program, bool own_queue) = 0;
   virtual std::shared_ptr<void> allocate_host(std::size_t count, std::size_t element_size) = 0;
   /// Takes a block whose last reference has gone.
   virtual void recycle(BlockCore* block) noexcept = 0;
@@ -174,7 +176,7 @@ class DeviceCore : Immovable {
 template <class B>
 class DeviceEngine;
 template <class B>
-class Lane;
+class RunQueue;
 
 /// Whether this file reaches back end `B` through the base classes.
 template <class B>
@@ -183,7 +185,7 @@ constexpr bool is_virtual = std::is_same_v<B, AnyBackend> || (is_built_in<B> && 
 template <class B>
 using DeviceFor = std::conditional_t<is_virtual<B>, DeviceCore, DeviceEngine<B>>;
 template <class B>
-using LaneFor = std::conditional_t<is_virtual<B>, LaneCore, Lane<B>>;
+using QueueFor = std::conditional_t<is_virtual<B>, QueueCore, RunQueue<B>>;
 
 [[noreturn, gnu::cold]] inline void fail_ended(const char* call, const char* what) {
   fail(ErrorCode::invalid_argument, {call, ": the Program::run that this ", what, " belongs to has ended"});
@@ -243,8 +245,8 @@ class RunRef {
     return *frame_;
   }
 
-  [[nodiscard]] LaneFor<B>& lane(const char* call, const char* what) const {
-    return static_cast<LaneFor<B>&>(*frame(call, what).lane);
+  [[nodiscard]] QueueFor<B>& queue(const char* call, const char* what) const {
+    return static_cast<QueueFor<B>&>(*frame(call, what).queue);
   }
 
  private:

@@ -14,16 +14,16 @@ namespace gputools::detail {
 template <class B>
 struct Native {
   static typename B::DeviceHandle device(DeviceCore& device);
-  static typename B::QueueHandle queue(LaneCore& lane);
+  static typename B::QueueHandle queue(QueueCore& queue);
   /// Null for an empty range. Inside a run, the range counts as written by it.
   static typename B::MemoryHandle memory(const Range& range);
   /// A range whose block has one reference, and frees nothing.
-  static Range borrow(LaneCore& lane, typename B::MemoryHandle memory, std::size_t count, std::size_t element_size);
+  static Range borrow(QueueCore& queue, typename B::MemoryHandle memory, std::size_t count, std::size_t element_size);
 };
 
 template <class B, class T, class Held>
 Slice<T, Held> borrow(const BasicScope<Held>& scope, typename B::MemoryHandle memory, std::size_t count) {
-  const Range range = Native<B>::borrow(Access::state(scope).lane("borrow", "scope"), memory, count, sizeof(T));
+  const Range range = Native<B>::borrow(Access::state(scope).queue("borrow", "scope"), memory, count, sizeof(T));
   return Access::make<Slice<T, Held>>(SliceState<Held>{BlockRef<Held>(range.block), 0, range.size});
 }
 

@@ -27,8 +27,8 @@ inline std::string given_text(const Given& given) {
   std::string type = names[static_cast<std::size_t>(given.scalar)];
   if (given.scalar == Scalar::none) {
     type = concat({given.element_size, "-byte ", given.kind == Given::Kind::value ? "value" : "elements"});
-  } else if (given.lanes > 1) {
-    type = concat({"Vector<", type, ", ", given.lanes, '>'});
+  } else if (given.components > 1) {
+    type = concat({"Vector<", type, ", ", given.components, '>'});
   }
   switch (given.kind) {
     case Given::Kind::number: return concat({type, ' ', number_text(given.scalar, given.word)});

@@ -2,9 +2,9 @@
 #define GPUTOOLS_DETAIL_RUNTIME_ENGINE_DEVICE_ENGINE_HPP
 
 #include <gputools/detail/front/interface.hpp>
-#include <gputools/detail/runtime/engine/lane.hpp>
 #include <gputools/detail/runtime/engine/open_device.hpp>
 #include <gputools/detail/runtime/engine/program_builder.hpp>
+#include <gputools/detail/runtime/engine/run_queue.hpp>
 #include <gputools/detail/runtime/process.hpp>
 
 #include <atomic>
@@ -39,10 +39,10 @@ class DeviceEngine final : public ProgramBuilder<B> {
     return *device;
   }
 
-  Frame& begin(const std::shared_ptr<ProgramCore>& program, bool own_lane) override {
-    OpenDevice<B>& device = open(own_lane ? "run_async" : "run");
-    Lane<B>* outer = own_lane ? nullptr : Lane<B>::current(*this);
-    return (outer != nullptr ? *outer : device.take_lane()).begin(program);
+  Frame& begin(const std::shared_ptr<ProgramCore>& program, bool own_queue) override {
+    OpenDevice<B>& device = open(own_queue ? "run_async" : "run");
+    RunQueue<B>* outer = own_queue ? nullptr : RunQueue<B>::current(*this);
+    return (outer != nullptr ? *outer : device.take_queue()).begin(program);
   }
 
   std::shared_ptr<void> allocate_host(std::size_t count, std::size_t element_size) override {
@@ -53,7 +53,7 @@ class DeviceEngine final : public ProgramBuilder<B> {
 
   void recycle(BlockCore* block) noexcept override {
     if (!may_release()) return DeleteIfSafe::keep(block);
-    if (Lane<B>* lane = Lane<B>::current(*this)) lane->note_foreign_use(block_of(block));
+    if (RunQueue<B>* queue = RunQueue<B>::current(*this)) queue->note_foreign_use(block_of(block));
     open_.load(std::memory_order_acquire)->pool.put(&block_of(block));
   }
 

@@ -25,25 +25,26 @@ typename B::DeviceHandle Native<B>::device(DeviceCore& device) {
 }
 
 template <class B>
-typename B::QueueHandle Native<B>::queue(LaneCore& lane) {
-  engine_as<B>(*lane.device, "native_handle");
-  return static_cast<Lane<B>&>(lane).expose().handle();
+typename B::QueueHandle Native<B>::queue(QueueCore& queue) {
+  engine_as<B>(*queue.device, "native_handle");
+  return static_cast<RunQueue<B>&>(queue).expose().handle();
 }
 
 template <class B>
 typename B::MemoryHandle Native<B>::memory(const Range& range) {
   const DeviceEngine<B>& engine = engine_as<B>(*range.block->device, "native_handle");
   if (range.size == 0) return {};
-  if (Lane<B>* lane = Lane<B>::current(engine)) block_of(range.block).use(*lane, true);
+  if (RunQueue<B>* queue = RunQueue<B>::current(engine)) block_of(range.block).use(*queue, true);
   return B::handle_of(resource_of<typename B::Memory>(range.block), range.offset);
 }
 
 template <class B>
-Range Native<B>::borrow(LaneCore& lane, typename B::MemoryHandle memory, std::size_t count, std::size_t element_size) {
-  DeviceEngine<B>& engine = engine_as<B>(*lane.device, "borrow");
-  if (count == 0) return {lane.allocate("borrow", 0, element_size), 0, 0};
+Range Native<B>::borrow(QueueCore& queue, typename B::MemoryHandle memory, std::size_t count,
+                        std::size_t element_size) {
+  DeviceEngine<B>& engine = engine_as<B>(*queue.device, "borrow");
+  if (count == 0) return {queue.allocate("borrow", 0, element_size), 0, 0};
   const std::size_t bytes = checked_bytes("borrow", count, element_size);
-  return {static_cast<Lane<B>&>(lane).borrow(B::borrowed(engine.open("borrow").context, memory, bytes)), 0, bytes};
+  return {static_cast<RunQueue<B>&>(queue).borrow(B::borrowed(engine.open("borrow").context, memory, bytes)), 0, bytes};
 }
 
 }  // namespace gputools::detail

@@ -100,22 +100,22 @@ class OpenDevice : Immovable {
     lost_.store(true, std::memory_order_release);
   }
 
-  Lane<B>& take_lane() {
+  RunQueue<B>& take_queue() {
     const std::lock_guard lock(mutex_);
     if (idle_.empty()) {
-      lanes_.reserve(lanes_.size() + 1);
-      idle_.reserve(lanes_.capacity());
-      lanes_.push_back(std::make_unique<Lane<B>>(*this, lanes_.size()));
-      return *lanes_.back();
+      queues_.reserve(queues_.size() + 1);
+      idle_.reserve(queues_.capacity());
+      queues_.push_back(std::make_unique<RunQueue<B>>(*this, queues_.size()));
+      return *queues_.back();
     }
-    Lane<B>& lane = *idle_.back();
+    RunQueue<B>& queue = *idle_.back();
     idle_.pop_back();
-    return lane;
+    return queue;
   }
 
-  void put_lane(Lane<B>& lane) noexcept {
+  void put_queue(RunQueue<B>& queue) noexcept {
     const std::lock_guard lock(mutex_);
-    idle_.push_back(&lane);
+    idle_.push_back(&queue);
   }
 
   DeviceCore& core;
@@ -165,8 +165,8 @@ class OpenDevice : Immovable {
   std::atomic<bool> lost_{false};
   std::string why_lost_;
   std::mutex mutex_;
-  std::vector<std::unique_ptr<Lane<B>>> lanes_;
-  std::vector<Lane<B>*> idle_;
+  std::vector<std::unique_ptr<RunQueue<B>>> queues_;
+  std::vector<RunQueue<B>*> idle_;
 };
 
 }  // namespace gputools::detail

@@ -92,7 +92,8 @@ struct Recording : Immovable {
 };
 
 /// Adds `owner` to `owners` unless it is among the last few, so that a loop does not make the list grow.
-inline void keep_alive(std::vector<std::shared_ptr<void>>& owners, const std::shared_ptr<void>& owner) {
+template <class T>
+void keep_alive(std::vector<std::shared_ptr<void>>& owners, const std::shared_ptr<T>& owner) {
   for (std::size_t back = 1; back <= 8 && back <= owners.size(); ++back) {
     if (owners[owners.size() - back] == owner) return;
   }

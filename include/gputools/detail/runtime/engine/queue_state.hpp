@@ -1,5 +1,5 @@
-#ifndef GPUTOOLS_DETAIL_RUNTIME_ENGINE_LANE_STATE_HPP
-#define GPUTOOLS_DETAIL_RUNTIME_ENGINE_LANE_STATE_HPP
+#ifndef GPUTOOLS_DETAIL_RUNTIME_ENGINE_QUEUE_STATE_HPP
+#define GPUTOOLS_DETAIL_RUNTIME_ENGINE_QUEUE_STATE_HPP
 
 #include <gputools/backend/optional.hpp>
 #include <gputools/detail/front/interface.hpp>
@@ -22,20 +22,20 @@
 namespace gputools::detail {
 
 /// The life of a queue: lent to a run and to those nested in it, then waited for or left to a Future, then idle again.
-/// Lane adds the work that a Scope can queue.
+/// RunQueue adds the work that a Scope can queue.
 template <class B>
-class LaneState : public LaneCore, public Timeline {
+class QueueState : public QueueCore, public Timeline {
  public:
-  /// The innermost lane that this thread holds on `device`, or null.
-  static Lane<B>* current(const DeviceCore& device) noexcept {
-    LaneState* lane = innermost();
-    while (lane != nullptr && lane->device != &device) lane = lane->outer_;
-    return lane != nullptr ? &lane->self() : nullptr;
+  /// The innermost queue that this thread holds on `device`, or null.
+  static RunQueue<B>* current(const DeviceCore& device) noexcept {
+    QueueState* queue = innermost();
+    while (queue != nullptr && queue->device != &device) queue = queue->outer_;
+    return queue != nullptr ? &queue->self() : nullptr;
   }
 
   Frame& begin(const std::shared_ptr<ProgramCore>& program) {
     OnExit give_back([this] {
-      if (depth_ == 0) open_.put_lane(self());
+      if (depth_ == 0) open_.put_queue(self());
     });
     if (depth_ == frames_.size()) frames_.push_back(std::make_unique<Frame>());
     if constexpr (backend::HasBinding<B>) open_.context.bind();
@@ -45,27 +45,27 @@ class LaneState : public LaneCore, public Timeline {
       outer_ = std::exchange(innermost(), this);
     }
     Frame& frame = *frames_[depth_++];
-    frame.lane = this;
+    frame.queue = this;
     frame.program = program;
     return frame;
   }
 
-  void finish() final {
+  void finish(Frame& /*frame*/) final {
     const OnExit end([this] { end_run(); });
     check_not_forked("run");
     if (recording_ == nullptr) synchronize();
   }
 
-  void abandon() noexcept final {
+  void abandon(Frame& frame) noexcept final {
     try {
-      finish();
+      finish(frame);
     } catch (...) {  // The closure's own exception wins.
     }
   }
 
-  void detach() final {
+  void detach(Frame& frame) final {
     check_not_forked("run_async");
-    keep_alive(owners_, frames_.front()->program);
+    keep_alive(owners_, frame.program);
     pending_ = pending_ || std::exchange(exposed_, false);
     if (pending_) {
       const std::lock_guard lock(end_mutex_);
@@ -87,12 +87,12 @@ class LaneState : public LaneCore, public Timeline {
 
   void join() final {
     check_not_forked("get");
-    const OnExit give_back([this] { open_.put_lane(self()); });
+    const OnExit give_back([this] { open_.put_queue(self()); });
     synchronize();
   }
 
   void order_after(Timeline& other, std::uint64_t epoch) final {
-    auto& earlier = static_cast<LaneState&>(other);
+    auto& earlier = static_cast<QueueState&>(other);
     const std::lock_guard lock(earlier.end_mutex_);
     if (!earlier.detached_ || earlier.finished(epoch)) return;
     pending_ = true;
@@ -111,11 +111,11 @@ class LaneState : public LaneCore, public Timeline {
   void drain() noexcept final { wait_quietly(queue_); }
 
  protected:
-  LaneState(OpenDevice<B>& open, std::size_t index)
+  QueueState(OpenDevice<B>& open, std::size_t index)
       : Timeline(index), open_(open), queue_(open.context), transfers_(open.transfers, queue_), end_(open.context) {
     device = &open.core;
   }
-  ~LaneState() = default;
+  ~QueueState() = default;
 
   void enter(const char* call) const {
     check_not_forked(call);
@@ -160,12 +160,12 @@ class LaneState : public LaneCore, public Timeline {
   bool exposed_ = false;                       ///< Whether the user has the native queue, and may have used it.
 
  private:
-  static LaneState*& innermost() noexcept {
-    static thread_local LaneState* lane = nullptr;
-    return lane;
+  static QueueState*& innermost() noexcept {
+    static thread_local QueueState* queue = nullptr;
+    return queue;
   }
 
-  Lane<B>& self() noexcept { return static_cast<Lane<B>&>(*this); }
+  RunQueue<B>& self() noexcept { return static_cast<RunQueue<B>&>(*this); }
 
   void pop_frame() noexcept {
     Frame& frame = *frames_[--depth_];
@@ -182,11 +182,11 @@ class LaneState : public LaneCore, public Timeline {
 
   void end_run() noexcept {
     pop_frame();
-    if (depth_ == 0 && !forked()) open_.put_lane(self());
+    if (depth_ == 0 && !forked()) open_.put_queue(self());
   }
 
   std::atomic<std::thread::id> holder_{};
-  LaneState* outer_ = nullptr;
+  QueueState* outer_ = nullptr;
   std::vector<std::unique_ptr<Frame>> frames_;
   std::size_t depth_ = 0;
 

@@ -1,12 +1,12 @@
-#ifndef GPUTOOLS_DETAIL_RUNTIME_ENGINE_LANE_HPP
-#define GPUTOOLS_DETAIL_RUNTIME_ENGINE_LANE_HPP
+#ifndef GPUTOOLS_DETAIL_RUNTIME_ENGINE_RUN_QUEUE_HPP
+#define GPUTOOLS_DETAIL_RUNTIME_ENGINE_RUN_QUEUE_HPP
 
 #include <gputools/backend/optional.hpp>
 #include <gputools/detail/front/interface.hpp>
 #include <gputools/detail/runtime/engine/arguments.hpp>
 #include <gputools/detail/runtime/engine/geometry.hpp>
-#include <gputools/detail/runtime/engine/lane_state.hpp>
 #include <gputools/detail/runtime/engine/loaded_program.hpp>
+#include <gputools/detail/runtime/engine/queue_state.hpp>
 #include <gputools/detail/runtime/engine/recording.hpp>
 #include <gputools/detail/runtime/memory/prefault.hpp>
 
@@ -45,9 +45,9 @@ struct TimerFor<B> {
 
 /// Checks the work that a Scope asks for, notes the blocks that it uses, and queues or records it.
 template <class B>
-class Lane final : public LaneState<B> {
+class RunQueue final : public QueueState<B> {
  public:
-  Lane(OpenDevice<B>& open, std::size_t index) : LaneState<B>(open, index), binder_(open.core) {}
+  RunQueue(OpenDevice<B>& open, std::size_t index) : QueueState<B>(open, index), binder_(open.core) {}
 
   BlockCore* allocate(const char* call, std::size_t count, std::size_t element_size) override {
     enter(call);
@@ -136,6 +136,7 @@ class Lane final : public LaneState<B> {
 
   KernelCore* find_kernel(ProgramCore& program, std::string_view name) override {
     enter("create_kernel");
+    check_owner("create_kernel", *program.device, "program");
     return &static_cast<LoadedProgram<B>&>(program).kernel(name);
   }
 
@@ -148,7 +149,11 @@ class Lane final : public LaneState<B> {
     const Sizes& groups = command.launch.groups;
     if (groups[0] == 0 || groups[1] == 0 || groups[2] == 0) return;
     command.launch.arguments = binder_.arguments();
-    if (recording_ != nullptr) keep_alive(recording_->owners, frame.program);
+    if (recording_ != nullptr) {
+      keep_alive(recording_->owners, settings.guest != nullptr ? settings.guest : frame.program);
+    } else if (settings.guest != nullptr) {
+      keep_alive(owners_, settings.guest);
+    }
     bool aligned = true;
     for (const ArgumentBinder::Touch& touch : binder_.touches()) {
       use(touch.range.block, touch.writes);
@@ -227,13 +232,13 @@ class Lane final : public LaneState<B> {
   }
 
  private:
-  using LaneState<B>::enter;
-  using LaneState<B>::open_;
-  using LaneState<B>::owners_;
-  using LaneState<B>::pending_;
-  using LaneState<B>::queue_;
-  using LaneState<B>::recording_;
-  using LaneState<B>::transfers_;
+  using QueueState<B>::enter;
+  using QueueState<B>::open_;
+  using QueueState<B>::owners_;
+  using QueueState<B>::pending_;
+  using QueueState<B>::queue_;
+  using QueueState<B>::recording_;
+  using QueueState<B>::transfers_;
 
   static const typename B::Memory& memory(const Range& range) noexcept {
     return resource_of<typename B::Memory>(range.block);
