@@ -15,9 +15,17 @@ find_program(GPUTOOLS_CCACHE ccache)
 if(GPUTOOLS_CCACHE AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
   set(CMAKE_CXX_COMPILER_LAUNCHER "${GPUTOOLS_CCACHE}")
   if(CMAKE_HOST_UNIX AND CMAKE_GENERATOR STREQUAL "Ninja")
-    # Relative paths let two checkouts share their objects.
-    list(PREPEND CMAKE_CXX_COMPILER_LAUNCHER env "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}")
+    # Relative paths let two checkouts share their objects. The other settings suit precompiled headers.
+    list(PREPEND CMAKE_CXX_COMPILER_LAUNCHER env "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}" CCACHE_DEPEND=1
+         CCACHE_SLOPPINESS=pch_defines,time_macros)
   endif()
+endif()
+
+# The usual linker takes ten times as long over each of these programs.
+include(CheckLinkerFlag)
+check_linker_flag(CXX -fuse-ld=mold GPUTOOLS_HAS_MOLD)
+if(GPUTOOLS_HAS_MOLD)
+  add_link_options(-fuse-ld=mold)
 endif()
 
 add_library(gputools_warnings INTERFACE)
@@ -52,6 +60,11 @@ endfunction()
 function(gputools_test name)
   gputools_example(test_${name} ${ARGN})
   target_link_libraries(test_${name} PRIVATE gputools_test_support)
+  if("STANDALONE" IN_LIST ARGN)
+    target_precompile_headers(test_${name} REUSE_FROM precompiled_STANDALONE)
+  else()
+    target_precompile_headers(test_${name} REUSE_FROM precompiled_COMPILED)
+  endif()
   add_test(NAME ${name} COMMAND test_${name})
   set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT "GPUTOOLS_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache")
 endfunction()

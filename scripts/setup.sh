@@ -2,7 +2,7 @@
 # What examples/run, tests/run, benchmarks/run and .ci/run share: installing what is missing, and building.
 # Everything here writes to stderr alone.
 #
-#   GPUTOOLS_BUILD_DIR  where to build; build/ by default
+#   GPUTOOLS_BUILD_DIR  where to build; by default build/, and build-tests/ for tests/run
 #   GPUTOOLS_OFFLINE=1  install nothing, and leave out the parts that lack a tool
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -103,6 +103,14 @@ configure() {
   if [[ ! -f $build/CMakeCache.txt && -z ${CMAKE_GENERATOR:-} ]] && present ninja; then generator=(-G Ninja); fi
   mkdir -p "$build"
   log=$(flock "$build" cmake -S "$root" -B "$build" "${generator[@]}" "$@" 2>&1 </dev/null) || die "$log"
+}
+
+# Configures for the tests. They have a folder of their own, without optimisation, as compiling is most of their time.
+configure_tests() {
+  local defaults=()
+  build=$(realpath -m "${GPUTOOLS_BUILD_DIR:-$root/build-tests}")
+  [[ -f $build/CMakeCache.txt ]] || defaults=(-DCMAKE_BUILD_TYPE=None)
+  configure "${defaults[@]}" -DGPUTOOLS_BUILD_TESTS=ON
 }
 
 # Builds these targets. The lock lets two runs start at once.
