@@ -15,7 +15,7 @@ LAYERS: list[tuple[str, list[tuple[str, ...]]]] = [
     ("runtime: engine", [("detail/runtime/engine/",)]),
     ("runtime: memory and cache", [("detail/runtime/memory/",), ("detail/runtime/cache/",)]),
     ("runtime: binaries and the process", [("detail/runtime/",)]),
-    ("compiler: passes", [("detail/compiler/translate.hpp",)]),
+    ("compiler: passes", [("detail/compiler/compiler.hpp", "detail/compiler/translate.hpp")]),
     ("compiler: emitters", [("detail/compiler/emit/",)]),
     ("compiler: syntax", [("detail/compiler/syntax/",)]),
     ("compiler: preprocessing", [("detail/compiler/preprocess/",)]),
@@ -39,9 +39,19 @@ def place(header: str) -> tuple[int, int]:
     sys.exit(f"{header} is in no layer: give it one in {__file__}")
 
 
+def lightly_optimised_strangers(headers: list[str]) -> list[str]:
+    """The headers from outside the compiler that compiler.hpp fails to include before its pragma."""
+    included = re.compile(r"^#include <(?!gputools/detail/compiler/)(.+?)>", re.M)
+    first = included.findall((ROOT / "detail/compiler/compiler.hpp").read_text())
+    return [f"{header} includes <{name}>: add that to the list in detail/compiler/compiler.hpp"
+            for header in headers if header.startswith("detail/compiler/")
+            for name in included.findall((ROOT / header).read_text())
+            if name not in first and not name.endswith("cold_code.hpp")]
+
+
 def main() -> int:
     headers = sorted(path.relative_to(ROOT).as_posix() for path in ROOT.rglob("*.hpp"))
-    faults = []
+    faults = lightly_optimised_strangers(headers)
     for header in headers:
         own = place(header)
         for included in INCLUDE.findall((ROOT / header).read_text()):

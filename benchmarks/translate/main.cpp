@@ -1,7 +1,7 @@
 // What translation costs: beside NVRTC alone, and as the source grows. It needs no GPU.
 // GPUTOOLS_CORPUS names the corpus, if tests/compiler/conformance/run has not fetched it into .corpus/.
 
-#include <gputools/detail/compiler/preprocess/flatten.hpp>
+#include <gputools/detail/compiler/preprocess/driver_text.hpp>
 #include <gputools/detail/compiler/translate.hpp>
 #include <gputools/detail/drivers/cuda/find_nvrtc.hpp>
 #include <gputools/detail/drivers/cuda/nvrtc.hpp>

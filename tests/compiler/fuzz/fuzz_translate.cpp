@@ -1,6 +1,6 @@
 // A libFuzzer target for everything that reads a user's source. Any input must give text or a BuildError.
 
-#include <gputools/detail/compiler/preprocess/flatten.hpp>
+#include <gputools/detail/compiler/preprocess/driver_text.hpp>
 #include <gputools/detail/compiler/preprocess/scan.hpp>
 #include <gputools/detail/compiler/text/flags.hpp>
 #include <gputools/detail/compiler/text/text.hpp>
@@ -31,8 +31,7 @@ bool fuzz::translates(std::string_view bytes) {
   if (!succeeds([&] { source.text = detail::clean_source(bytes, source.name); })) return false;
   source.options.headers = {{"self.cl", source.text}, {"header.h", "#ifndef WIDTH\n#define WIDTH 4\n#endif\n"}};
   detail::Includes includes(source, detail::Includes::Reach::memory);
-  detail::List<detail::ScannedFile> scanned;
-  detail::scan_includes(source, includes, scanned);
+  const detail::IncludeScan scan(includes);
   succeeds([&] { detail::flatten_for_opencl(source, includes, "cl_khr_fp64"); });
   return succeeds([&] { detail::translate_to_cuda(source, includes); });
 }

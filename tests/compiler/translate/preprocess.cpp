@@ -1,6 +1,6 @@
 // The library's side of compare_with_clang.
 
-#include <gputools/detail/compiler/preprocess/flatten.hpp>
+#include <gputools/detail/compiler/preprocess/driver_text.hpp>
 #include <gputools/detail/compiler/preprocess/preprocessor.hpp>
 
 #include <exception>
@@ -16,23 +16,19 @@ namespace {
 namespace detail = gputools::detail;
 
 void print_predefined() {
-  std::istringstream table{std::string(detail::predefined_macros.substr(1))};
-  for (std::string line; std::getline(table, line, ';');) std::cout << "#define " << line << '\n';
+  std::cout << detail::predefined_macros;
   std::istringstream extensions{std::string(detail::translated_extensions)};
   for (std::string name; extensions >> name;) std::cout << "#define " << name << " 1\n";
-  std::cout << "#define __OPENCL_C_VERSION__ 120\n";
+  std::cout << "#define __OPENCL_C_VERSION__ 120\n#define __OPENCL_VERSION__ 120\n";
 }
 
 /// The tokens of text that is preprocessed already, less its pragmas.
 void print_lexed(const gputools::backend::Source& source) {
-  detail::TextStore store;
-  detail::Lexer lexer(source.text, source.name, store);
-  do {
-    if (lexer.take_hash()) continue;
-    for (auto token = lexer.next(); token.kind != detail::TokenKind::end; token = lexer.next()) {
-      std::cout << token.text << '\n';
-    }
-  } while (lexer.next_line());
+  const detail::LexedFile file(source.text, source.name);
+  for (const detail::Part& part : file.parts) {
+    if (part.directive != detail::Directive::text) continue;
+    for (const detail::Token& token : file.tokens_of(part)) std::cout << token.text << '\n';
+  }
 }
 
 void print(std::string_view mode, const std::filesystem::path& path) {

@@ -88,6 +88,18 @@ TEST_CASE("a source sees OpenCL's macros and none of NVRTC's") {
   CHECK(preprocessed("#undef M_PI\nM_PI __FAST_RELAXED_MATH__") == "M_PI __FAST_RELAXED_MATH__");
 }
 
+TEST_CASE("-cl-std chooses the language's version, and features have their macros from 2.0 on") {
+  const std::string text = "__OPENCL_C_VERSION__ __opencl_c_fp64 CL_VERSION_2_0";
+  CHECK(preprocessed(text) == "120 __opencl_c_fp64 200");
+  CHECK(preprocessed(text, {.flags = {"-cl-std=CL2.0"}}) == "200 1 200");
+  CHECK(preprocessed(text + " __opencl_c_pipes", {.flags = {"-cl-std=CL3.0"}}) == "300 1 200 __opencl_c_pipes");
+}
+
+TEST_CASE("__has_builtin knows the compiler's own functions, and does not expand its operand") {
+  CHECK(holds("defined(__has_builtin) && __has_builtin(__builtin_inff)"));
+  CHECK_FALSE(holds("__has_builtin(__builtin_no_such_thing) || __has_builtin(ONE) || __has_builtin(sin)"));
+}
+
 TEST_CASE("the mathematical constants are the nearest doubles and floats") {
   using namespace std::numbers;
   for (const auto& [name, value] : {std::pair{"M_E", e},
@@ -172,6 +184,8 @@ TEST_CASE("a fault in a directive or a call is named with its line") {
                                       {"/* a", "this comment is never closed"},
                                       {"#include <none.h>", "cannot find the included file none.h"},
                                       {"#include F", "expected \"file\" or <file>"},
+                                      {"#if __has_include(a)\n#endif", "expected __has_include(\"file\")"},
+                                      {"#if __has_builtin\n#endif", "expected __has_builtin(NAME)"},
                                       {"#line x", "expected #line NUMBER"},
                                       {"_Pragma(1)", "expected _Pragma"}}) {
     CHECK_THAT(preprocessed(std::string("#define F(a, b) a ## b\n") + text),

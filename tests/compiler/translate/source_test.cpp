@@ -1,5 +1,5 @@
 #include <gputools/detail/compiler/preprocess/driver_log.hpp>
-#include <gputools/detail/compiler/preprocess/flatten.hpp>
+#include <gputools/detail/compiler/preprocess/driver_text.hpp>
 #include <gputools/detail/compiler/preprocess/scan.hpp>
 
 #include "common/splitmix64.hpp"
@@ -76,8 +76,8 @@ TEST_CASE("flags are split, and -D and -I move to their fields with spaces and q
 }
 
 TEST_CASE("a flag that OpenCL C lacks and a malformed macro are refused by name") {
-  CHECK_THROWS_WITH(detail::normalize({.flags = {"-w -cl-std=CL2.0"}}),
-                    ContainsSubstring("\"-cl-std=CL2.0\" is not a flag"));
+  CHECK_THROWS_WITH(detail::normalize({.flags = {"-w -cl-std=CL2.5"}}),
+                    ContainsSubstring("\"-cl-std=CL2.5\" is not a flag"));
   CHECK(detail::normalize({.language = gputools::Language::cuda_cpp, .flags = {"--fmad=false"}}).flags.size() == 1);
   CHECK_THROWS_WITH(detail::normalize({.flags = {"-D"}}), ContainsSubstring("expected a macro after -D"));
   CHECK_THROWS_WITH(detail::normalize({.defines = {{"A B"}}}), ContainsSubstring("got \"A B\""));
@@ -107,8 +107,7 @@ TEST_CASE("each file read and each place sought in vain is a dependency, once") 
   const Source source =
       source_in(shell, "#if 0\n#include \"a.h\"\n#include \"a.h\"\n#endif", {.include_dirs = {shell.folder() / "lib"}});
   detail::Includes includes(source);
-  detail::List<detail::ScannedFile> scanned;
-  CHECK(detail::scan_includes(source, includes, scanned));
+  CHECK(detail::IncludeScan(includes).complete);
   REQUIRE(includes.dependencies().size() == 2);
   CHECK(includes.dependencies()[0].path == shell.folder() / "a.h");
   CHECK_FALSE(includes.dependencies()[0].found);
@@ -116,11 +115,11 @@ TEST_CASE("each file read and each place sought in vain is a dependency, once") 
 }
 
 TEST_CASE("a scan says when it cannot know every include") {
-  for (const char* text : {"#include NAME", "auto s = R\"(/*)\";", "#if __has_include(NAME)\n#endif", "/*"}) {
+  for (const char* text : {"#include NAME", "auto s = R\"(/*)\";", "#if __has_include(NAME)\n#endif", "/*",
+                           "#define HAS(x) __has_include(x)", "#include_next <a.h>", "#embed \"a.bin\""}) {
     const Source source = source_of(text);
     detail::Includes includes(source);
-    detail::List<detail::ScannedFile> scanned;
-    CHECK_FALSE(detail::scan_includes(source, includes, scanned));
+    CHECK_FALSE(detail::IncludeScan(includes).complete);
   }
 }
 
@@ -211,4 +210,30 @@ TEST_CASE("a kernel named like a built-in is renamed, and calls of the built-in 
                     {{"VENDOR"}}) == "__kernel void gputools_kernel_dot ( ) ; void step ( ) ;");
   const Source made = source_of("#define K(f) kernel void f(float x) { x = f(M_PI); }\nK(exp)");
   CHECK_THAT(flattened(made), ContainsSubstring("void gputools_kernel_exp ( float x ) { x = exp ( M_PI ) ; }"));
+}
+
+TEST_CASE("__has_include finds what #include would, also for a driver that is told of no folder") {
+  const BuildOptions options{.headers = {{"lib/a.h", "#if __has_include(\"b.h\")\nbeside\n#endif"}, {"lib/b.h", ""}}};
+  const std::string yes = "\nyes\n#endif\n__LINE__";
+  for (const auto& [text, tokens] : std::vector<std::pair<std::string, std::string>>{
+           {"#include <lib/a.h>", "beside"},
+           {"#define lib 1\n#if defined(__has_include) && __has_include(<lib/a.h>)" + yes, "yes 5"},
+           {"#if __has_include(\\\n\"none.h\")" + yes, "5"},
+           {"#define THERE __has_include(<lib/b.h>)\n#if THERE" + yes, "yes 5"},
+           {"#define NAME \"lib/b.h\"\n#if __has_include(NAME)" + yes, "yes 5"},
+           {"#define HAS(x) __has_include(x)\n#if HAS(<lib/b.h>)" + yes, "yes 5"}}) {
+    INFO(text);
+    CHECK(preprocessed(text, options) == tokens);
+    CHECK(driver_sees(source_of(text, options)) == tokens);
+  }
+}
+
+TEST_CASE("every pass reads the same tokens of a file") {
+  const Source source = source_of("#include \"h.h\"\nkernel void k() {}", {.headers = {{"h.h", "header"}}});
+  detail::Includes includes(source);
+  const void* lexed = includes.lexed(includes.find({"h.h"}, includes.root())).tokens.at(0).text.data();
+  const detail::Forecast forecast(source, includes, "");
+  CHECK((forecast.stream.tokens.at(0).text.data() == lexed));
+  CHECK((detail::Flattener(includes, forecast).run().tokens.at(0).text.data() == lexed));
+  CHECK((detail::preprocess(source, includes).tokens.at(0).text.data() == lexed));
 }

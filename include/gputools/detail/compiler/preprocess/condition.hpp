@@ -4,9 +4,7 @@
 #include <gputools/detail/compiler/preprocess/expander.hpp>
 #include <gputools/detail/compiler/text/characters.hpp>
 #include <gputools/detail/compiler/text/diagnostic.hpp>
-#include <gputools/detail/compiler/text/list.hpp>
 #include <gputools/detail/compiler/text/token.hpp>
-#include <gputools/detail/support/cold_code.hpp>
 #include <gputools/detail/support/message.hpp>
 
 #include <cstddef>
@@ -15,18 +13,17 @@
 #include <string_view>
 #include <vector>
 
-GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail {
 
 /// Evaluates the expanded expression of an `#if`, in 64 bits.
 class Condition {
  public:
-  Condition(const List<Token>& tokens, const std::vector<std::string>& files, const Token& directive)
-      : tokens_(&tokens), files_(&files), directive_(directive) {}
+  Condition(Tokens tokens, const std::vector<std::string>& files, const Token& directive)
+      : tokens_(tokens), files_(&files), directive_(directive) {}
 
   bool holds() {
     const Value value = expression(true);
-    if (at_ < tokens_->size()) refuse({"expected an operator before ", peek()});
+    if (at_ < tokens_.size()) refuse({"expected an operator before ", peek()});
     return value.bits != 0;
   }
 
@@ -45,7 +42,7 @@ class Condition {
   }
 
   [[nodiscard]] std::string_view peek() const {
-    return at_ < tokens_->size() ? (*tokens_)[at_].text : "the end of the line";
+    return at_ < tokens_.size() ? tokens_[at_].text : "the end of the line";
   }
 
   bool accept(std::string_view text) {
@@ -64,13 +61,16 @@ class Condition {
                {"the condition nests deeper than the limit of ", max_preprocessor_nesting});
   }
 
-  // An operand that is not `live` is skipped by `&&`, `||` or `?:`, so it may divide by zero.
+  ///     expression: conditional ("," conditional)*
+  ///
+  /// An operand that is not `live` is skipped by `&&`, `||` or `?:`, so it may divide by zero.
   Value expression(bool live) {
     Value value = conditional(live);
     while (accept(",")) value = conditional(live);
     return value;
   }
 
+  ///     conditional: binary ("?" expression ":" conditional)?
   Value conditional(bool live) {
     const Value test = binary(1, live);
     if (!accept("?")) return test;
@@ -92,10 +92,13 @@ class Condition {
     return 0;
   }
 
+  ///     binary: unary (operator binary)*
+  ///
+  /// It takes only the operators whose precedence is at least `lowest`.
   Value binary(int lowest, bool live) {
     Value left = unary(live);
     for (int level = precedence(peek()); level >= lowest; level = precedence(peek())) {
-      const std::string_view symbol = (*tokens_)[at_++].text;
+      const std::string_view symbol = tokens_[at_++].text;
       const bool decided = symbol == (left.bits != 0 ? "||" : "&&");
       const Value right = binary(level + 1, live && !decided);
       if (live && right.bits == 0 && (symbol == "/" || symbol == "%")) refuse({"division by zero"});
@@ -138,9 +141,10 @@ class Condition {
     }
   }
 
+  ///     unary: number | character | identifier | "(" expression ")" | ("+" | "-" | "~" | "!") unary
   Value unary(bool live) {
-    if (at_ == tokens_->size()) refuse({"expected a value before ", peek()});
-    const Token& token = (*tokens_)[at_++];
+    if (at_ == tokens_.size()) refuse({"expected a value before ", peek()});
+    const Token& token = tokens_[at_++];
     if (token.kind == TokenKind::number) return number(token.text);
     if (token.kind == TokenKind::character) return character(token.text);
     if (token.kind == TokenKind::identifier) {
@@ -157,6 +161,7 @@ class Condition {
     return token.text == "!" ? truth(value.bits == 0) : value;
   }
 
+  ///     number: ("0x" | "0b" | "0")? digit+ suffix?
   [[nodiscard]] Value number(std::string_view text) const {
     const int marker = text.size() > 2 && text[0] == '0' ? text[1] | 0x20 : 0;
     unsigned base = text[0] == '0' ? 8 : 10;
@@ -179,6 +184,8 @@ class Condition {
   }
 
   /// The value of the character or escape at `at`, which moves past it.
+  ///
+  ///     code: byte | "\\" letter | "\\" octal-digit{1,3} | "\\x" hexadecimal-digit+
   static std::uint32_t character_code(std::string_view text, std::size_t& at) {
     if (text[at++] != '\\') return static_cast<unsigned char>(text[at - 1]);
     const bool hexadecimal = text[at] == 'x';
@@ -197,6 +204,7 @@ class Condition {
     return code;
   }
 
+  ///     character: "L"? "'" code+ "'"
   [[nodiscard]] Value character(std::string_view text) const {
     const bool wide = text[0] == 'L';
     std::uint32_t bits = 0;
@@ -210,7 +218,7 @@ class Condition {
     return {static_cast<std::uint64_t>(static_cast<std::int32_t>(bits))};
   }
 
-  const List<Token>* tokens_;
+  Tokens tokens_;
   const std::vector<std::string>* files_;
   Token directive_;
   std::size_t at_ = 0;
@@ -218,6 +226,5 @@ class Condition {
 };
 
 }  // namespace gputools::detail
-GPUTOOLS_END_COLD_CODE
 
 #endif

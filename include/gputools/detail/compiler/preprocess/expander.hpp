@@ -4,18 +4,18 @@
 #include <gputools/detail/compiler/preprocess/macros.hpp>
 #include <gputools/detail/compiler/text/characters.hpp>
 #include <gputools/detail/compiler/text/diagnostic.hpp>
+#include <gputools/detail/compiler/text/features.hpp>
+#include <gputools/detail/compiler/text/lexed_file.hpp>
 #include <gputools/detail/compiler/text/lexer.hpp>
-#include <gputools/detail/compiler/text/list.hpp>
 #include <gputools/detail/compiler/text/token.hpp>
-#include <gputools/detail/support/cold_code.hpp>
 #include <gputools/detail/support/message.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
-GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail {
 
 /// How deep macro calls may nest in arguments, and parentheses and operators in an `#if`.
@@ -34,6 +34,9 @@ class TokenReader {
  public:
   /// The next token, or an `end`. Unless `past_directives`, a directive or the end of a file also gives an `end`.
   virtual Token read(bool past_directives) = 0;
+
+  /// Whether an `#include` of `header` would find a file here.
+  virtual bool has_include(const HeaderName& header) = 0;
 
   TokenReader() = default;
   TokenReader(const TokenReader&) = delete;
@@ -58,14 +61,15 @@ class Expander {
     }
   }
 
-  /// Expands the rest of a directive. In a `condition`, `defined X` becomes 0 or 1.
-  List<Token> expand_directive(const List<Token>& tokens, bool condition = false) {
+  /// Expands the rest of a directive. In a `condition`, `defined X` and the queries become 0 or 1.
+  std::vector<Token> expand_directive(Tokens tokens, bool condition = false) {
     const bool keep = keep_predefined_;
     keep_predefined_ = false;
-    List<Token> out;
+    std::vector<Token> out;
     push_alone(tokens, 0, tokens.size());
     for (Token token = next(); token.kind != TokenKind::end; token = next()) {
-      out.push_back(condition && token.text == "defined" ? evaluate_defined(token) : token);
+      if (condition && token.kind == TokenKind::identifier) answer(token);
+      out.push_back(token);
     }
     keep_predefined_ = keep;
     return out;
@@ -75,18 +79,24 @@ class Expander {
   /// The arguments of one call. Argument `i` is `[bounds[i], bounds[i + 1])` of `tokens`.
   struct Call {
     Token name;
-    List<Token> tokens{};
-    List<std::size_t> bounds{};
-    List<Token> expanded{};
-    List<std::size_t> expanded_bounds{};  // A start and an end for each argument, once it is needed.
+    std::vector<Token> tokens{};
+    std::vector<std::size_t> bounds{};
+    std::vector<Token> expanded{};
+    std::vector<std::size_t> expanded_bounds{};  // A start and an end for each argument, once it is needed.
+  };
+
+  /// A macro whose replacement is being read.
+  struct OpenMacro {
+    Macro* macro;
+    std::size_t floor;  // How much of `pending_` lies beyond its replacement.
   };
 
   static constexpr std::size_t not_expanded = ~std::size_t{0};
 
   /// The next token as it is. A macro is free to expand again once a token beyond its own has been asked for.
   Token take(bool past_directives) {
-    for (; !floors_.empty() && pending_.size() <= floors_.back(); floors_.pop_back(), open_macros_.pop_back()) {
-      (*macros_)[open_macros_.back()].expanding = false;
+    for (; !open_.empty() && pending_.size() <= open_.back().floor; open_.pop_back()) {
+      open_.back().macro->expanding = false;
     }
     if (pending_.empty()) {
       if (allowed_ < max_expansion_tokens) allowed_ += expansion_tokens_per_token;
@@ -95,27 +105,51 @@ class Expander {
     Token token = pending_.back();
     pending_.pop_back();
     if (token.kind == TokenKind::identifier && !token.frozen) {
-      token.frozen = (*macros_)[macros_->number_of(token.text)].expanding;
+      token.frozen = (*macros_)[token.text].expanding;
     }
     return token;
   }
 
   /// Queues a range with an `end` after it, so that no call within it can reach what follows.
-  void push_alone(const List<Token>& tokens, std::size_t first, std::size_t last) {
+  void push_alone(Tokens tokens, std::size_t first, std::size_t last) {
     pending_.push_back({});
     while (last > first) pending_.push_back(tokens[--last]);
   }
 
-  Token evaluate_defined(Token token) {
+  /// Turns `token` into 0 or 1 if it starts a question, whose operand it takes.
+  void answer(Token& token) {
+    const bool is_query = (*macros_)[token.text].form == Macro::Form::query;
+    if (!is_query && token.text != "defined") return;
+    token.text = (is_query ? query(token) : defined(token)) ? "1" : "0";
+    token.kind = TokenKind::number;
+  }
+
+  ///     defined: "defined" identifier | "defined" "(" identifier ")"
+  bool defined(const Token& word) {
     Token name = take(true);
     const bool parenthesised = name.text == "(";
     if (parenthesised) name = take(true);
     if (name.kind != TokenKind::identifier || (parenthesised && take(true).text != ")")) {
-      fail_at(stream_->files, token, {"expected defined NAME or defined(NAME)"});
+      fail_at(stream_->files, word, {"expected defined NAME or defined(NAME)"});
     }
-    token.kind = TokenKind::number;
-    token.text = macros_->is_defined(name.text) ? "1" : "0";
-    return token;
+    return macros_->is_defined(name.text);
+  }
+
+  ///     query: "__has_builtin" "(" identifier ")" | "__has_include" "(" header-name ")"
+  bool query(const Token& word) {
+    const bool of_builtin = word.text == "__has_builtin";
+    std::vector<Token> operand;
+    Token token;
+    if (take(true).text == "(") {
+      const bool expands = !of_builtin && pending_.back().text != "<";
+      const auto read = [&] { return expands ? next() : take(true); };
+      for (token = read(); token.kind != TokenKind::end && token.text != ")"; token = read()) operand.push_back(token);
+    }
+    const HeaderName header = spelled_header_name(operand, stream_->store);
+    if (token.text != ")" || (of_builtin ? operand.size() != 1 : header.name.empty())) {
+      fail_at(stream_->files, word, {"expected ", word.text, of_builtin ? "(NAME)" : "(\"file\") or (<file>)"});
+    }
+    return of_builtin ? is_listed(operand[0].text, compiler_builtins) : reader_->has_include(header);
   }
 
   void spend(std::size_t tokens, const Token& name) {
@@ -126,16 +160,16 @@ class Expander {
         {"expanding macro ", name.text, " goes past the limit of ", allowed_, " tokens for a source of this size"});
   }
 
-  void add(List<Token>& out, const Token& token, const Token& name) {
+  void add(std::vector<Token>& out, const Token& token, const Token& name) {
     spend(1 + token.text.size() / 16, name);
     out.push_back(token);
   }
 
   /// Queues the replacement of `token` and returns true, or leaves in it what is to be passed on.
   bool replace(Token& token) {
-    const std::size_t number = macros_->number_of(token.text);
-    const Macro macro = (*macros_)[number];
-    if (macro.form == Macro::Form::none || (macro.predefined && keep_predefined_)) return false;
+    Macro& slot = (*macros_)[token.text];
+    const Macro macro = slot;  // A directive among the arguments may change it.
+    if (macro.form <= Macro::Form::query || (macro.predefined && keep_predefined_)) return false;
     if (macro.form >= Macro::Form::line) {
       const bool file = macro.form == Macro::Form::file;
       token.kind = file ? TokenKind::string : TokenKind::number;
@@ -154,10 +188,9 @@ class Expander {
       }
       collect_arguments(macro, call);
     }
-    const List<Token> result = substitute(macro, call);
-    floors_.push_back(pending_.size());
-    open_macros_.push_back(number);
-    (*macros_)[number].expanding = true;
+    const std::vector<Token> result = substitute(macro, call);
+    open_.push_back({&slot, pending_.size()});
+    slot.expanding = true;
     for (std::size_t i = result.size(); i-- > 0;) pending_.push_back(result[i]);
     if (!result.empty()) pending_.back().space_before = false;
     return true;
@@ -176,6 +209,7 @@ class Expander {
                {"calls of macro ", name.text, " nest deeper than the limit of ", max_preprocessor_nesting});
   }
 
+  ///     arguments: "(" balanced-tokens ("," balanced-tokens)* ")"
   void collect_arguments(const Macro& macro, Call& call) {
     const bool variadic = macro.form == Macro::Form::variadic;
     call.bounds.push_back(0);
@@ -205,7 +239,7 @@ class Expander {
     spend(macro.parameters, call.name);
   }
 
-  void add_expanded(List<Token>& out, Call& call, std::size_t argument) {
+  void add_expanded(std::vector<Token>& out, Call& call, std::size_t argument) {
     std::size_t& first = call.expanded_bounds[2 * argument];
     std::size_t& last = call.expanded_bounds[2 * argument + 1];
     if (first == not_expanded) {
@@ -240,7 +274,7 @@ class Expander {
   }
 
   /// Joins `out[at]` to the token before it.
-  void paste(List<Token>& out, std::size_t at, const Token& name) {
+  void paste(std::vector<Token>& out, std::size_t at, const Token& name) {
     Token& left = out[at - 1];
     const std::string_view text = stream_->store.keep(concat({left.text, out[at].text}));
     spend(text.size(), name);
@@ -255,7 +289,7 @@ class Expander {
   }
 
   /// Adds what the body's token `at` stands for, and returns the index after it.
-  std::size_t add_operand(List<Token>& out, const Macro& macro, Call& call, std::size_t at, bool pasted) {
+  std::size_t add_operand(std::vector<Token>& out, const Macro& macro, Call& call, std::size_t at, bool pasted) {
     Token token = macros_->body_token(at++);
     if (macro.form != Macro::Form::object && token.text == "#") {
       out.push_back(stringize(call, macros_->body_token(at++).line - 1));
@@ -273,8 +307,8 @@ class Expander {
     return at;
   }
 
-  List<Token> substitute(const Macro& macro, Call& call) {
-    List<Token> out;
+  std::vector<Token> substitute(const Macro& macro, Call& call) {
+    std::vector<Token> out;
     spend(1 + (macro.last - macro.first) / 2, call.name);
     std::size_t run = 0;  // Where the operands that ## is joining start in `out`.
     bool space = false;
@@ -306,9 +340,8 @@ class Expander {
   Macros* macros_;
   TokenReader* reader_;
   bool keep_predefined_;
-  List<Token> pending_;            // Read from the back, before anything more of the source.
-  List<std::size_t> open_macros_;  // Those whose replacements are being read.
-  List<std::size_t> floors_;       // For each, how much of `pending_` lies beyond its replacement.
+  std::vector<Token> pending_;  // Read from the back, before anything more of the source.
+  std::vector<OpenMacro> open_;
   std::size_t depth_ = 0;
   std::size_t held_ = 0;
   std::size_t spent_ = 0;
@@ -317,6 +350,5 @@ class Expander {
 };
 
 }  // namespace gputools::detail
-GPUTOOLS_END_COLD_CODE
 
 #endif

@@ -1,18 +1,14 @@
 #ifndef GPUTOOLS_DETAIL_COMPILER_PREPROCESS_FLATTEN_HPP
 #define GPUTOOLS_DETAIL_COMPILER_PREPROCESS_FLATTEN_HPP
 
-#include <gputools/backend/source.hpp>
+#include <gputools/detail/compiler/preprocess/forecast.hpp>
 #include <gputools/detail/compiler/preprocess/kernel_names.hpp>
 #include <gputools/detail/compiler/preprocess/outline.hpp>
-#include <gputools/detail/compiler/preprocess/preprocessor.hpp>
 #include <gputools/detail/compiler/text/characters.hpp>
 #include <gputools/detail/compiler/text/diagnostic.hpp>
-#include <gputools/detail/compiler/text/flags.hpp>
 #include <gputools/detail/compiler/text/includes.hpp>
-#include <gputools/detail/compiler/text/list.hpp>
-#include <gputools/detail/compiler/text/name_index.hpp>
+#include <gputools/detail/compiler/text/lexed_file.hpp>
 #include <gputools/detail/compiler/text/text_store.hpp>
-#include <gputools/detail/support/cold_code.hpp>
 #include <gputools/detail/support/message.hpp>
 #include <gputools/error.hpp>
 
@@ -20,38 +16,36 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <utility>
+#include <vector>
 
-GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail {
 
 /// Pastes a source's includes into it, and leaves its conditionals alone.
 ///
 /// Two kinds of include cannot be settled without evaluating conditionals: a computed one, and a file that includes
-/// itself with no guard. For those it follows the path that the library's own preprocessor takes.
+/// itself with no guard. For those it follows the forecast.
 class Flattener {
  public:
-  Flattener(const backend::Source& source, Includes& includes, std::string_view extensions)
-      : source_(&source), includes_(&includes), extensions_(extensions) {}
+  Flattener(Includes& includes, const Forecast& forecast) : includes_(&includes), forecast_(&forecast) {}
 
   /// Call once.
-  std::string run() {
-    const SourceFile root = root_file(*source_);
-    if (!source_->options.defines.empty()) {
-      const std::string lines = define_lines(source_->options);
-      for (const Directive& directive : outline_of({"<defines>", {}, lines}, store_).directives) {
-        note_macro(directive.word, nobody);
+  FlatText run() {
+    if (const SourceFile defines = includes_->defines(); !defines.text.empty()) {
+      const LexedFile& lexed = includes_->lexed(defines);
+      for (const Part& part : lexed.parts) {
+        note_owner(first_operand(lexed, part), nobody);
+        out_.note_macro(lexed.tokens_of(part));
       }
-      append(out_, {"#line 1 \"<defines>\"\n", lines});
+      append(out_.text, {"#line 1 \"<defines>\"\n", defines.text});
     }
-    branches_.push_back(0);
-    study(root);
-    paste(root);
+    paste(includes_->root());
+    out_.tokens.emplace_back();
     return std::move(out_);
   }
 
  private:
-  using Kind = Directive::Kind;
   static constexpr std::size_t nobody = ~std::size_t{0};
 
   struct FileState {
@@ -64,192 +58,188 @@ class Flattener {
   /// How far a paste has come, and what a `#line` must say to resume it.
   struct Place {
     SourceFile file;
+    const LexedFile* lexed;
     std::string name;
     std::uint32_t line_shift = 0;
     std::size_t copied = 0;
     bool has_pasted = false;
   };
 
-  void study(const SourceFile& file) {
-    states_.extend_to(file.id + 1);
-    if (!states_[file.id].outline.ready) states_[file.id].outline = outline_of(file, store_);
+  FileState& state_of(const SourceFile& file) {
+    if (!states_.contains(file.id)) states_[file.id] = {outline_of(includes_->lexed(file), file.name)};
+    return states_[file.id];
   }
 
   /// A guard can be trusted only while no other file has set its macro, and nothing has undefined it.
-  void note_macro(std::string_view name, std::size_t file) {
-    const std::size_t number = macro_names_.add(name);
-    if (number == macro_owners_.size()) macro_owners_.push_back(file);
-    if (macro_owners_[number] != file) macro_owners_[number] = nobody;
+  void note_owner(std::string_view macro, std::size_t file) {
+    std::size_t& owner = owners_.try_emplace(macro, file).first->second;
+    if (owner != file) owner = nobody;
   }
 
-  [[nodiscard]] bool has_guard(std::size_t file) const {
-    const std::string_view guard = states_[file].outline.guard;
-    const std::size_t number = macro_names_.find(guard);
-    return !guard.empty() && (number == macro_names_.size() || macro_owners_[number] == file);
+  bool has_guard(const SourceFile& file) {
+    const std::string_view guard = state_of(file).outline.guard;
+    const auto owner = owners_.find(guard);
+    return !guard.empty() && (owner == owners_.end() || owner->second == file.id);
   }
 
   /// Whether the driver, if it gets here, has surely been through a paste of `file` that bars another.
-  [[nodiscard]] bool is_barred(std::size_t file) const {
-    const FileState& state = states_[file];
-    if (state.open > 0 && has_guard(file) && !macro_names_.contains(state.outline.guard)) return false;
+  bool is_barred(const SourceFile& file) {
+    const FileState& state = state_of(file);
+    if (state.open > 0 && has_guard(file) && !owners_.contains(state.outline.guard)) return false;
     return (state.outline.always_once || has_guard(file)) && state.depth < branches_.size() &&
            branches_[state.depth] == state.branch;
   }
 
   void copy_to(Place& place, std::size_t offset) {
     if (offset == place.copied) return;
-    out_ += place.file.text.substr(place.copied, offset - place.copied);
+    out_.text += place.file.text.substr(place.copied, offset - place.copied);
     place.copied = offset;
     // The spare line keeps a final backslash from joining what follows.
-    if (offset == place.file.text.size() && !path_.empty()) out_ += "\n\n";
+    if (offset == place.file.text.size() && !path_.empty()) out_.text += "\n\n";
   }
 
   void mark_line(const Place& place, std::uint32_t line) {
-    if (!out_.empty() && out_.back() != '\n') out_ += '\n';
-    append(out_, {"#line ", line + place.line_shift, ' ', place.name, '\n'});
+    if (!out_.text.empty() && out_.text.back() != '\n') out_.text += '\n';
+    append(out_.text, {"#line ", line + place.line_shift, ' ', place.name, '\n'});
   }
 
   void paste(const SourceFile& file) {
-    FileState& state = states_[file.id];
+    FileState& state = state_of(file);
     ++state.open;
     state.branch = branches_.back();
     state.depth = branches_.size() - 1;
-    const bool once = state.outline.once;
-    const bool guarded = has_guard(file.id);
-    const std::size_t count = state.outline.directives.size();
-    if (once) append(out_, {"#ifndef GPUTOOLS_ONCE_", file.id, '\n'});
-    Place place{file, string_literal(file.name)};
+    const std::size_t guard_parts = has_guard(file) ? 1 : 0;
+    if (state.outline.once) append(out_.text, {"#ifndef GPUTOOLS_ONCE_", file.id, '\n'});
+    Place place{file, &includes_->lexed(file), string_literal(file.name)};
     mark_line(place, 1);
-    for (std::size_t i = 0; i < count; ++i) {
-      const Directive directive = states_[file.id].outline.directives[i];
-      if (!guarded || (i > 0 && i + 1 < count)) obey(place, directive);
-    }
+    const std::vector<Part>& parts = place.lexed->parts;
+    for (std::size_t i = guard_parts; i + guard_parts < parts.size(); ++i) follow(place, parts[i]);
     copy_to(place, file.text.size());
-    if (once) out_ += "\n#endif\n";
-    --states_[file.id].open;
+    if (state.outline.once) out_.text += "\n#endif\n";
+    --state.open;
   }
 
-  void obey(Place& place, const Directive& directive) {
-    switch (directive.kind) {
-      case Kind::define: note_macro(directive.word, place.file.id); return;
-      case Kind::undefine: note_macro(directive.word, nobody); return;
-      case Kind::open: branches_.push_back(++branch_count_); return;
-      case Kind::line:
-        place.line_shift = directive.number - directive.next_line;
-        if (!directive.word.empty()) place.name = directive.word;
-        return;
-      case Kind::branch:
-      case Kind::close:
-        branches_.pop_back();
-        if (directive.kind == Kind::branch) branches_.push_back(++branch_count_);
-        // A driver that skips a branch counts the pasted lines in it, but not the markers.
-        if (!place.has_pasted) return;
-        copy_to(place, directive.end);
-        break;
-      case Kind::once:
-      case Kind::include:
-        copy_to(place, directive.begin);
-        place.copied = directive.end;
-        place.has_pasted = true;
-        if (directive.kind == Kind::once) append(out_, {"#define GPUTOOLS_ONCE_", place.file.id, '\n'});
-        if (directive.kind == Kind::include) include(place, directive);
-        break;
+  void follow(Place& place, const Part& part) {
+    const LexedFile& lexed = *place.lexed;
+    if (part.directive == Directive::text) {
+      for (std::size_t i = part.first; i < part.last; ++i) {
+        out_.add(lexed.tokens[i], out_.text.size() + lexed.offsets[i] - place.copied);
+      }
+      return;
     }
-    mark_line(place, directive.next_line);
+    if (part.directive == Directive::include || is_pragma_once(lexed, part)) return replace(place, part);
+    answer_queries(place, part);
+    if (part.directive == Directive::define) {
+      note_owner(first_operand(lexed, part), place.file.id);
+      out_.note_macro(lexed.tokens_of(part));
+    } else if (part.directive == Directive::undef) {
+      note_owner(first_operand(lexed, part), nobody);
+    } else if (part.directive == Directive::line) {
+      renumber(place, part);
+    } else if (part.opens_conditional()) {
+      branches_.push_back(++branch_count_);
+    } else if (part.ends_branch()) {
+      end_branch(place, part);
+    }
   }
 
-  void include(const Place& place, const Directive& directive) {
-    path_.push_back(directive.begin);
+  static void renumber(Place& place, const Part& part) {
+    const std::uint32_t number = line_number(first_operand(*place.lexed, part));
+    if (number == no_line_number) return;
+    place.line_shift = number - part.next_line;
+    const Tokens operands = place.lexed->tokens_of(part);
+    if (operands.size() > 1 && operands[1].kind == TokenKind::string) place.name = operands[1].text;
+  }
+
+  void end_branch(Place& place, const Part& part) {
+    branches_.pop_back();
+    if (part.directive != Directive::endif) branches_.push_back(++branch_count_);
+    // A driver that skips a branch counts the pasted lines in it, but not the markers.
+    if (!place.has_pasted) return;
+    copy_to(place, part.end);
+    mark_line(place, part.next_line);
+  }
+
+  /// Puts 0 or 1 for each `__has_include` in a directive, since the driver is told of no folder.
+  void answer_queries(Place& place, const Part& part) {
+    const Tokens tokens = place.lexed->tokens_of(part);
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+      const Tokens operand = has_include_operand(tokens.subspan(i));
+      if (operand.empty()) continue;
+      const HeaderName header = spelled_header_name(operand, store_);
+      if (header.name.empty()) {
+        out_.has_computed_query = true;
+        continue;
+      }
+      copy_to(place, place.lexed->offsets[part.first + i]);
+      out_.text += includes_->find(header, place.file).found ? " 1 " : " 0 ";
+      const std::uint32_t first_line = tokens[i].line;
+      i += operand.size() + 2;
+      for (std::uint32_t line = first_line; line < tokens[i].line; ++line) out_.text += "\\\n";
+      place.copied = place.lexed->offsets[part.first + i] + 1;
+    }
+  }
+
+  /// Puts something else in the place of an `#include` or a `#pragma once`.
+  void replace(Place& place, const Part& part) {
+    copy_to(place, part.begin);
+    place.copied = part.end;
+    place.has_pasted = true;
+    if (part.directive == Directive::include) {
+      path_.push_back(part.begin);
+      include(place, part);
+      path_.pop_back();
+    } else {
+      append(out_.text, {"#define GPUTOOLS_ONCE_", place.file.id, '\n'});
+    }
+    mark_line(place, part.next_line);
+  }
+
+  void include(const Place& place, const Part& part) {
+    const bool computed = part.header.name.empty();
     SourceFile file;
-    std::string problem;
     try {
-      file = directive.header.name.empty() ? traced_file() : includes_->find(directive.header, place.file);
-      if (file.found) study(file);
+      file = computed ? forecast_->file_at(path_) : includes_->find(part.header, place.file);
+      if (file.found && is_barred(file)) return;
     } catch (const LimitError&) {
       throw;
     } catch (const BuildError& error) {
-      problem = error.log();
+      return refuse(place, part, {error.log()});
     }
-    if (problem.empty() && !file.found) {
-      problem = directive.header.name.empty() ? concat({"cannot find the file of this computed include", trace_fault_})
-                                              : missing_header_message(directive.header);
+    if (!file.found && computed) {
+      refuse(place, part, {"cannot find the file of this computed include", forecast_->fault});
+    } else if (!file.found) {
+      refuse(place, part, {missing_header_message(part.header)});
+    } else if (state_of(file).open == 0 || forecast_->file_at(path_).found) {
+      budget_.spend(file, path_.size(), place.file.name, part.line);
+      paste(file);
+    } else if (state_of(file).outline.once) {
+      append(out_.text, {"#ifndef GPUTOOLS_ONCE_", file.id, '\n'});
+      refuse(place, part, {file.name, " includes itself", forecast_->fault});
+      out_.text += "#endif\n";
+    } else {
+      refuse(place, part, {file.name, " includes itself, with no guard", forecast_->fault});
     }
-    if (problem.empty() && !is_barred(file.id)) {
-      if (states_[file.id].open == 0 || traced_file().found) {
-        budget_.spend(file, path_.size(), place.file.name, directive.line);
-        paste(file);
-      } else if (states_[file.id].outline.once) {
-        append(out_, {"#ifndef GPUTOOLS_ONCE_", file.id, '\n'});
-        refuse(place, directive, concat({file.name, " includes itself", trace_fault_}));
-        out_ += "#endif\n";
-      } else {
-        problem = concat({file.name, " includes itself, with no guard", trace_fault_});
-      }
-    }
-    if (!problem.empty()) refuse(place, directive, problem);
-    path_.pop_back();
   }
 
   /// The driver reports this only if it reaches it.
-  void refuse(const Place& place, const Directive& directive, std::string_view problem) {
-    mark_line(place, directive.line);
-    append(out_, {"#error ", string_literal(problem), '\n'});
+  void refuse(const Place& place, const Part& part, Pieces problem) {
+    mark_line(place, part.line);
+    append(out_.text, {"#error ", string_literal(concat(problem)), '\n'});
   }
 
-  void trace() {
-    Preprocessor preprocessor(*source_, *includes_, extensions_, true);
-    try {
-      preprocessor.run();
-    } catch (const LimitError&) {
-      throw;
-    } catch (const BuildError& error) {
-      trace_fault_ = concat({"; ", error.log()});
-    }
-    for (const Inclusion& inclusion : preprocessor.inclusions()) {
-      steps_.add(store_.keep(concat({inclusion.parent, ' ', inclusion.offset})));
-      traced_files_.push_back(inclusion.file);
-    }
-  }
-
-  /// The file that the library's preprocessor included at the directive in hand, if it got there.
-  SourceFile traced_file() {
-    if (!std::exchange(traced_, true)) trace();
-    std::size_t inclusion = 0;
-    for (const std::size_t offset : path_) {
-      inclusion = steps_.find(concat({inclusion, ' ', offset})) + 1;
-      if (inclusion > steps_.size()) return {};
-    }
-    return traced_files_[inclusion - 1];
-  }
-
-  const backend::Source* source_;
   Includes* includes_;
-  std::string_view extensions_;
-  std::string out_;
+  const Forecast* forecast_;
+  FlatText out_;
   TextStore store_;
   InclusionBudget budget_;
-  List<FileState> states_;  // By file id.
-  NameIndex macro_names_;
-  List<std::size_t> macro_owners_;
-  List<std::size_t> branches_;  // The conditional branches around this place, each with its own number.
+  std::unordered_map<std::size_t, FileState> states_;         // By file id.
+  std::unordered_map<std::string_view, std::size_t> owners_;  // For each macro, the one file that has set it.
+  std::vector<std::size_t> branches_{0};  // The conditional branches around this place, each with its own number.
   std::size_t branch_count_ = 0;
-  List<std::size_t> path_;  // The offsets of the includes that lead here.
-  bool traced_ = false;
-  NameIndex steps_;  // "parent offset" for each of the preprocessor's inclusions.
-  List<SourceFile> traced_files_;
-  std::string trace_fault_;
+  std::vector<std::size_t> path_;  // The offsets of the includes that lead here.
 };
 
-/// One self-contained text for an OpenCL driver, which then needs no `-D` or `-I`: drivers mishandle spaces and quotes
-/// in those, and their own caches miss an edited header. A kernel named like a built-in gains `abi::kernel_prefix`.
-inline std::string flatten_for_opencl(const backend::Source& source, Includes& includes,
-                                      std::string_view device_extensions) {
-  backend::Source flat{Flattener(source, includes, device_extensions).run(), source.name};
-  flat.options.flags = source.options.flags;
-  return rename_clashing_kernels(flat, device_extensions);
-}
-
 }  // namespace gputools::detail
-GPUTOOLS_END_COLD_CODE
 
 #endif

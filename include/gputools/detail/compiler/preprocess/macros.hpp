@@ -4,24 +4,25 @@
 #include <gputools/detail/compiler/preprocess/predefined.hpp>
 #include <gputools/detail/compiler/text/characters.hpp>
 #include <gputools/detail/compiler/text/lexer.hpp>
-#include <gputools/detail/compiler/text/list.hpp>
-#include <gputools/detail/compiler/text/name_index.hpp>
 #include <gputools/detail/compiler/text/token.hpp>
-#include <gputools/detail/support/cold_code.hpp>
 #include <gputools/options.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <string_view>
+#include <unordered_map>
+#include <vector>
 
-GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail {
 
 inline constexpr std::size_t max_macro_parameters = 256;
 inline constexpr std::size_t max_pushed_macros = 1024;
 
 struct Macro {
-  enum class Form : std::uint8_t { none, object, function, variadic, line, file, counter };
+  /// A `query` is `__has_include` or `__has_builtin`, which counts as defined but has a meaning only in a condition.
+  enum class Form : std::uint8_t { none, query, object, function, variadic, line, file, counter };
 
   Form form = Form::none;
   bool predefined = false;
@@ -37,71 +38,79 @@ class Macros {
   Macros(TokenStream& stream, const BuildOptions& options, std::string_view extensions)
       : stream_(&stream), options_(&options), extensions_(extensions) {}
 
-  /// The number of `name`, whether or not it is a macro.
-  std::size_t number_of(std::string_view name) {
-    const std::size_t number = names_.add(name);
-    if (number == macros_.size()) macros_.push_back(predefine(name));
-    return number;
+  /// The place of `name`, whether or not it is a macro. It never moves. The name's text must outlive this.
+  Macro& operator[](std::string_view name) {
+    const auto [slot, is_new] = macros_.try_emplace(name);
+    if (is_new) slot->second = predefine(name);
+    return slot->second;
   }
 
-  /// Valid until the next new name.
-  Macro& operator[](std::size_t number) { return macros_[number]; }
-
-  bool is_defined(std::string_view name) { return (*this)[number_of(name)].form != Macro::Form::none; }
+  bool is_defined(std::string_view name) { return (*this)[name].form != Macro::Form::none; }
 
   /// A token of a body. It has no place, and its `line` is the number of the parameter that it names, from 1, or 0.
   [[nodiscard]] const Token& body_token(std::size_t index) const { return bodies_[index]; }
 
   /// Defines `name` from the tokens that follow it. Returns false if that changes an earlier definition.
-  bool define(const Token& name, const List<Token>& rest) {
+  bool define(const Token& name, Tokens rest) {
     const Macro macro = parse(name, rest);
-    Macro& slot = (*this)[number_of(name.text)];
+    Macro& slot = (*this)[name.text];
     const bool compatible = slot.form == Macro::Form::none || slot.predefined || same(slot, macro);
     slot = macro;
     return compatible;
   }
 
-  void undefine(std::string_view name) { (*this)[number_of(name)] = {}; }
+  void undefine(std::string_view name) { (*this)[name] = {}; }
 
   /// `#pragma push_macro`.
   void push(std::string_view name, const Token& where) {
     if (saved_.size() == max_pushed_macros) {
       fail_at(stream_->files, where, {"#pragma push_macro is past the limit of ", max_pushed_macros, " macros"});
     }
-    saved_.push_back((*this)[number_of(name)]);
-    saved_names_.push_back(name);
+    saved_.push_back({name, (*this)[name]});
   }
 
   /// `#pragma pop_macro`.
   void pop(std::string_view name) {
-    for (std::size_t i = saved_.size(); i-- > 0;) {
-      if (saved_names_[i] != name) continue;
-      Macro& slot = (*this)[number_of(name)];
-      saved_[i].expanding = slot.expanding;
-      slot = saved_[i];
-      saved_names_[i] = {};
-      break;
+    for (auto saved = saved_.end(); saved != saved_.begin();) {
+      if ((--saved)->name != name) continue;
+      Macro& slot = (*this)[name];
+      saved->macro.expanding = slot.expanding;
+      slot = saved->macro;
+      saved_.erase(saved);
+      return;
     }
-    for (; !saved_.empty() && saved_names_.back().empty(); saved_.pop_back()) saved_names_.pop_back();
   }
 
  private:
+  using Names = std::vector<std::string_view>;
+
+  struct Saved {
+    std::string_view name;
+    Macro macro;
+  };
+
+  /// The place of `name` among `parameters`, from 1, or 0.
+  static std::uint32_t number_among(const Names& parameters, std::string_view name) {
+    const auto found = std::find(parameters.begin(), parameters.end(), name);
+    return found == parameters.end() ? 0 : static_cast<std::uint32_t>(found - parameters.begin() + 1);
+  }
+
   Macro predefine(std::string_view name) {
     if (name == "__LINE__") return {.form = Macro::Form::line};
     if (name == "__FILE__") return {.form = Macro::Form::file};
     if (name == "__COUNTER__") return {.form = Macro::Form::counter};
-    const std::string_view definition = predefined_macro(name, *options_, extensions_);
+    if (name == "__has_include" || name == "__has_builtin") return {.form = Macro::Form::query, .predefined = true};
+    const std::string definition = predefined_macro(name, *options_, extensions_);
     if (definition.empty()) return {};
-    Lexer lexer(definition, name, stream_->store);
-    List<Token> rest;
-    read_line(lexer, rest);
-    Macro macro = parse({}, rest);
+    Macro macro = parse({}, lex_line(definition, name, stream_->store));
     macro.predefined = true;
     return macro;
   }
 
   /// Reads the list that `rest` starts with, and returns the index after it.
-  std::size_t parse_parameters(const Token& name, const List<Token>& rest, Macro& macro, NameIndex& parameters) const {
+  ///
+  ///     parameters: "(" ")" | "(" (identifier ",")* (identifier | identifier? "...") ")"
+  std::size_t parse_parameters(const Token& name, Tokens rest, Macro& macro, Names& parameters) const {
     const auto text = [&](std::size_t at) { return at < rest.size() ? rest[at].text : std::string_view(); };
     macro.form = Macro::Form::function;
     if (text(1) == ")") return 2;
@@ -114,10 +123,11 @@ class Macros {
       } else if (!named) {
         break;
       }
-      if (parameters.add(parameter) != macro.parameters++) {
+      if (number_among(parameters, parameter) != 0) {
         fail_at(stream_->files, name, {"macro ", name.text, " has two parameters named ", parameter});
       }
-      if (macro.parameters > max_macro_parameters) {
+      parameters.push_back(parameter);
+      if (++macro.parameters > max_macro_parameters) {
         fail_at(stream_->files, name,
                 {"macro ", name.text, " is past the limit of ", max_macro_parameters, " parameters"});
       }
@@ -127,9 +137,12 @@ class Macros {
     fail_at(stream_->files, name, {"the parameter list of macro ", name.text, " is malformed"});
   }
 
-  Macro parse(const Token& name, const List<Token>& rest) {
+  ///     definition: parameters? token*
+  ///
+  /// A parenthesis starts the parameters only if no space is before it.
+  Macro parse(const Token& name, Tokens rest) {
     Macro macro{.form = Macro::Form::object};
-    NameIndex parameters;
+    Names parameters;
     const bool has_list = !rest.empty() && rest[0].text == "(" && !rest[0].space_before;
     const std::size_t start = has_list ? parse_parameters(name, rest, macro, parameters) : 0;
     macro.first = bodies_.size();
@@ -139,11 +152,10 @@ class Macros {
       if (token.text == "##" && (at == start || last)) {
         fail_at(stream_->files, name, {"## cannot be at either end of macro ", name.text});
       }
-      if (token.text == "#" && has_list && (last || !parameters.contains(rest[at + 1].text))) {
+      if (token.text == "#" && has_list && (last || number_among(parameters, rest[at + 1].text) == 0)) {
         fail_at(stream_->files, name, {"# must be followed by a parameter in macro ", name.text});
       }
-      const std::size_t parameter = parameters.find(token.text);
-      token.line = parameter < parameters.size() ? static_cast<std::uint32_t>(parameter + 1) : 0;
+      token.line = number_among(parameters, token.text);
       token.space_before = token.space_before && at > start;
       bodies_.push_back(token);
     }
@@ -164,14 +176,11 @@ class Macros {
   TokenStream* stream_;
   const BuildOptions* options_;
   std::string_view extensions_;
-  NameIndex names_;
-  List<Macro> macros_;  // By number in `names_`.
-  List<Token> bodies_;
-  List<Macro> saved_;
-  List<std::string_view> saved_names_;
+  std::unordered_map<std::string_view, Macro> macros_;
+  std::vector<Token> bodies_;
+  std::vector<Saved> saved_;
 };
 
 }  // namespace gputools::detail
-GPUTOOLS_END_COLD_CODE
 
 #endif

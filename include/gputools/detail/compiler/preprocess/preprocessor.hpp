@@ -8,13 +8,12 @@
 #include <gputools/detail/compiler/preprocess/predefined.hpp>
 #include <gputools/detail/compiler/text/characters.hpp>
 #include <gputools/detail/compiler/text/diagnostic.hpp>
+#include <gputools/detail/compiler/text/features.hpp>
 #include <gputools/detail/compiler/text/flags.hpp>
 #include <gputools/detail/compiler/text/includes.hpp>
+#include <gputools/detail/compiler/text/lexed_file.hpp>
 #include <gputools/detail/compiler/text/lexer.hpp>
-#include <gputools/detail/compiler/text/list.hpp>
-#include <gputools/detail/compiler/text/name_index.hpp>
 #include <gputools/detail/compiler/text/token.hpp>
-#include <gputools/detail/support/cold_code.hpp>
 #include <gputools/detail/support/message.hpp>
 #include <gputools/error.hpp>
 
@@ -22,12 +21,12 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <unordered_map>
+#include <unordered_set>
 #include <utility>
+#include <vector>
 
-GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail {
-
-inline constexpr std::size_t max_program_tokens = std::size_t{1} << 24;
 
 /// One `#include` that was obeyed. Inclusions are numbered from 1 in order; the source itself is 0.
 struct Inclusion {
@@ -44,14 +43,15 @@ class Preprocessor final : TokenReader {
   Preprocessor(const backend::Source& source, Includes& includes, std::string_view extensions, bool for_driver)
       : source_(&source),
         includes_(&includes),
+        extensions_(extensions),
         for_driver_(for_driver),
         macros_(stream_, source.options, extensions),
         expander_(stream_, macros_, *this, for_driver) {}
 
   /// Call once.
   TokenStream run() {
-    open(root_file(*source_), 0);
-    if (!source_->options.defines.empty()) open({"<defines>", {}, define_lines(source_->options)}, 0);
+    open(includes_->root(), 0);
+    if (!source_->options.defines.empty()) open(includes_->defines(), 0);
     for (Token token; stream_.tokens.empty() || stream_.tokens.back().kind != TokenKind::end;) {
       token = expander_.next();
       if (token.kind == TokenKind::identifier && token.text == "_Pragma" && !pragma_operator(token)) continue;
@@ -65,21 +65,24 @@ class Preprocessor final : TokenReader {
   }
 
   /// Also valid after `run` has thrown.
-  [[nodiscard]] const List<Inclusion>& inclusions() const noexcept { return inclusions_; }
+  [[nodiscard]] const std::vector<Inclusion>& inclusions() const noexcept { return inclusions_; }
 
-  /// Whether an `#error` was passed over.
+  /// Whether an `#error` or a missing file was passed over.
   [[nodiscard]] bool passed_error() const noexcept { return passed_error_; }
+
+  /// Whether a `__has_include` found its file.
+  [[nodiscard]] bool query_found_file() const noexcept { return query_found_file_; }
 
  private:
   struct OpenFile {
-    Lexer lexer;
     SourceFile file;
+    const LexedFile* lexed;
     std::size_t inclusion;
     std::size_t outer_conditionals;
     std::uint32_t name;            // An index into the stream's files, which #line may change.
     std::uint32_t line_shift = 0;  // What #line adds, modulo 2^32.
-    bool at_line_start = true;
-    bool finished = false;
+    std::size_t next_part = 0;
+    Tokens text{};  // What is left of the part that is being read.
   };
 
   struct Conditional {
@@ -89,38 +92,29 @@ class Preprocessor final : TokenReader {
     bool had_else = false;
   };
 
-  std::uint32_t number_file(std::string_view name) {
-    if (!file_names_.contains(name)) {
-      file_names_.add(stream_.store.keep(name));
-      stream_.files.emplace_back(name);
-    }
-    return static_cast<std::uint32_t>(file_names_.find(name));
+  std::uint32_t number_file(const std::string& name) {
+    const auto [slot, is_new] = file_numbers_.try_emplace(name, static_cast<std::uint32_t>(stream_.files.size()));
+    if (is_new) stream_.files.push_back(name);
+    return slot->second;
   }
 
-  void open(SourceFile file, std::size_t inclusion) {
-    files_.push_back(
-        {Lexer(file.text, file.name, stream_.store), file, inclusion, conditionals_.size(), number_file(file.name)});
+  void open(const SourceFile& file, std::size_t inclusion) {
+    const LexedFile& lexed = includes_->lexed(file);
+    stream_.sources.push_back(lexed.store);
+    files_.push_back({file, &lexed, inclusion, conditionals_.size(), number_file(std::string(file.name))});
   }
 
-  Token lex() {
-    OpenFile& file = files_.back();
-    Token token = file.lexer.next();
-    token.file = file.name;
-    token.line += file.line_shift;
+  /// Gives a token of the current file its place in the program.
+  [[nodiscard]] Token placed(Token token) const {
+    token.file = files_.back().name;
+    token.line += files_.back().line_shift;
     return token;
   }
 
-  List<Token> rest_of_line() {
-    List<Token> tokens;
-    for (Token token = lex(); token.kind != TokenKind::end; token = lex()) tokens.push_back(token);
-    return tokens;
-  }
-
-  void end_line() {
-    OpenFile& file = files_.back();
-    last_ = lex();
-    file.finished = !file.lexer.next_line();
-    file.at_line_start = true;
+  [[nodiscard]] std::vector<Token> operands_of(const Part& part) const {
+    std::vector<Token> operands;
+    for (const Token& token : files_.back().lexed->tokens_of(part)) operands.push_back(placed(token));
+    return operands;
   }
 
   [[nodiscard]] bool active() const { return conditionals_.empty() || conditionals_.back().active; }
@@ -128,20 +122,21 @@ class Preprocessor final : TokenReader {
   Token read(bool past_directives) override {
     while (!files_.empty()) {
       OpenFile& file = files_.back();
-      at_directive_ = at_directive_ || (file.at_line_start && file.lexer.take_hash());
-      if ((at_directive_ || file.finished) && !past_directives) break;
-      if (file.finished) {
+      if (!file.text.empty()) return placed(std::exchange(file.text, file.text.subspan(1))[0]);
+      if (!past_directives) break;
+      if (file.next_part == file.lexed->parts.size()) {
         close_file();
-      } else if (std::exchange(at_directive_, false)) {
-        if (Token pragma; obey(pragma)) return pragma;
-      } else if (Token token = lex(); token.kind != TokenKind::end && active()) {
-        token.space_before = std::exchange(file.at_line_start, false) || token.space_before;
-        return token;
-      } else {
-        end_line();
+      } else if (Token pragma; obey(file.lexed->parts[file.next_part++], pragma)) {
+        return pragma;
       }
     }
-    return {TokenKind::end, true, last_.file, last_.line};
+    return end_;
+  }
+
+  bool has_include(const HeaderName& header) override {
+    const bool found = includes_->find(header, files_.empty() ? includes_->root() : files_.back().file).found;
+    query_found_file_ = query_found_file_ || found;
+    return found;
   }
 
   void close_file() {
@@ -149,52 +144,38 @@ class Preprocessor final : TokenReader {
       const Token& directive = conditionals_.back().directive;
       fail_at(stream_.files, directive, {"this #", directive.text, " has no #endif"});
     }
+    end_ = placed({TokenKind::end, true, 0, files_.back().lexed->last_line});
     files_.pop_back();
   }
 
-  /// Obeys the directive whose `#` has been read. Returns true if it leaves a token in `pragma`.
-  bool obey(Token& pragma) {
-    const Token directive = lex();
-    const std::string_view word = directive.text;
-    bool has_token = false;
-    if (word == "if" || word == "ifdef" || word == "ifndef") {
-      const bool taken = active() && test(directive);
-      conditionals_.push_back({directive, taken, taken || !active()});
-    } else if (word == "elif" || word == "else" || word == "endif") {
-      continue_conditional(directive);
-    } else if (!active() || directive.kind == TokenKind::end) {
-      // Skipped, or the null directive.
-    } else if (word == "include") {
-      include(directive);
-      return false;
-    } else if (word == "line" || directive.kind == TokenKind::number) {
-      renumber(directive);
-      return false;
-    } else if (word == "pragma") {
-      pragma = directive;
-      has_token = make_pragma(rest_of_line(), pragma);
-    } else {
-      obey_plain(directive);
+  /// Returns true if the part leaves a token in `pragma`.
+  bool obey(const Part& part, Token& pragma) {
+    if (!active() && !part.opens_conditional() && !part.ends_branch()) return false;
+    const Token word = placed(part.word);
+    switch (part.directive) {
+      case Directive::text: files_.back().text = files_.back().lexed->tokens_of(part); break;
+      case Directive::empty: break;
+      case Directive::if_true:
+      case Directive::ifdef:
+      case Directive::ifndef: open_conditional(part, word); break;
+      case Directive::elif:
+      case Directive::otherwise:
+      case Directive::endif: continue_conditional(part, word); break;
+      case Directive::define: define(operands_of(part), word); break;
+      case Directive::undef: macros_.undefine(macro_name(operands_of(part), word).text); break;
+      case Directive::include: include(part, word); break;
+      case Directive::line: renumber(part, word); break;
+      case Directive::pragma: pragma = word; return make_pragma(operands_of(part), pragma);
+      case Directive::warning: warn(word, {spell_tokens(operands_of(part))}); break;
+      case Directive::error: fail_unless_for_driver(word, {"#error ", spell_tokens(operands_of(part))}); break;
+      case Directive::unknown: fail_at(stream_.files, word, {"#", word.text, " is not a directive of OpenCL C"});
     }
-    end_line();
-    return has_token;
+    return false;
   }
 
-  void obey_plain(const Token& directive) {
-    if (directive.text == "define") {
-      const Token name = macro_name(directive);
-      if (!macros_.define(name, rest_of_line())) warn(name, {"macro ", name.text, " is redefined"});
-    } else if (directive.text == "undef") {
-      macros_.undefine(macro_name(directive).text);
-    } else if (directive.text == "warning") {
-      warn(directive, {spell_tokens(rest_of_line())});
-    } else if (directive.text != "error") {
-      fail_at(stream_.files, directive, {"#", directive.text, " is not a directive of OpenCL C"});
-    } else if (!for_driver_) {
-      fail_at(stream_.files, directive, {"#error ", spell_tokens(rest_of_line())});
-    } else {
-      passed_error_ = true;
-    }
+  void fail_unless_for_driver(const Token& where, Pieces message) {
+    if (!for_driver_) fail_at(stream_.files, where, message);
+    passed_error_ = true;
   }
 
   void warn(const Token& where, Pieces message) {
@@ -203,83 +184,80 @@ class Preprocessor final : TokenReader {
     append(stream_.warnings, {diagnostic(stream_.files[where.file], where.line, "warning", message), '\n'});
   }
 
-  Token macro_name(const Token& directive) {
-    const Token name = lex();
-    if (name.kind != TokenKind::identifier || name.text == "defined") {
-      fail_at(stream_.files, directive, {"expected a macro's name after #", directive.text});
+  [[nodiscard]] Token macro_name(Tokens operands, const Token& word) const {
+    if (operands.empty() || operands[0].kind != TokenKind::identifier || operands[0].text == "defined") {
+      fail_at(stream_.files, word, {"expected a macro's name after #", word.text});
     }
-    return name;
+    return operands[0];
   }
 
-  bool test(const Token& directive) {
-    if (directive.text.ends_with("def")) {
-      return macros_.is_defined(macro_name(directive).text) == (directive.text == "ifdef");
-    }
-    const List<Token> tokens = expander_.expand_directive(rest_of_line(), true);
-    return Condition(tokens, stream_.files, directive).holds();
+  ///     define: "#" "define" identifier definition
+  void define(Tokens operands, const Token& word) {
+    const Token name = macro_name(operands, word);
+    if (!macros_.define(name, operands.subspan(1))) warn(name, {"macro ", name.text, " is redefined"});
   }
 
-  void continue_conditional(const Token& directive) {
+  ///     test: ("if" | "elif") expression | ("ifdef" | "ifndef") identifier
+  bool test(const Part& part, const Token& word) {
+    const std::vector<Token> operands = operands_of(part);
+    if (part.directive == Directive::ifdef || part.directive == Directive::ifndef) {
+      return macros_.is_defined(macro_name(operands, word).text) == (part.directive == Directive::ifdef);
+    }
+    return Condition(expander_.expand_directive(operands, true), stream_.files, word).holds();
+  }
+
+  ///     conditional: "#" test part* ("#" "elif" expression part*)* ("#" "else" part*)? "#" "endif"
+  void open_conditional(const Part& part, const Token& word) {
+    const bool taken = active() && test(part, word);
+    conditionals_.push_back({word, taken, taken || !active()});
+  }
+
+  void continue_conditional(const Part& part, const Token& word) {
     if (conditionals_.size() == files_.back().outer_conditionals) {
-      fail_at(stream_.files, directive, {"this #", directive.text, " has no #if"});
+      fail_at(stream_.files, word, {"this #", word.text, " has no #if"});
     }
-    if (directive.text == "endif") {
-      conditionals_.pop_back();
-      return;
-    }
+    if (part.directive == Directive::endif) return conditionals_.pop_back();
     Conditional& conditional = conditionals_.back();
-    if (conditional.had_else) fail_at(stream_.files, directive, {"this #", directive.text, " follows an #else"});
-    conditional.had_else = directive.text == "else";
-    conditional.active = !conditional.decided && (conditional.had_else || test(directive));
+    if (conditional.had_else) fail_at(stream_.files, word, {"this #", word.text, " follows an #else"});
+    conditional.had_else = part.directive == Directive::otherwise;
+    conditional.active = !conditional.decided && (conditional.had_else || test(part, word));
     conditional.decided = conditional.decided || conditional.active;
   }
 
-  HeaderName computed_header_name(const Token& directive) {
-    const std::string_view text = stream_.store.keep(spell_tokens(expander_.expand_directive(rest_of_line())));
-    const HeaderName header =
-        Lexer(text, stream_.store.keep(stream_.files[directive.file]), stream_.store).take_header_name();
-    if (header.name.empty()) fail_at(stream_.files, directive, {"expected \"file\" or <file> after #include"});
-    return header;
-  }
-
-  void include(const Token& directive) {
-    OpenFile& from = files_.back();
-    const std::size_t offset = from.lexer.line_start();
-    HeaderName header = from.lexer.take_header_name();
-    if (header.name.empty()) header = computed_header_name(directive);
-    end_line();
-    const SourceFile file = includes_->find(header, from.file);
-    if (!file.found && !for_driver_) fail_at(stream_.files, directive, {missing_header_message(header)});
-    if (!file.found) return;
-    const bool barred = file.id < once_.size() && once_[file.id] != 0;
-    budget_.spend(barred ? SourceFile{file.name} : file, files_.size(), stream_.files[directive.file], directive.line);
-    inclusions_.push_back({from.inclusion, offset, file});
+  ///     include: "#" "include" (header-name | tokens that expand to one)
+  void include(const Part& part, const Token& word) {
+    const HeaderName header = part.header.name.empty()
+                                  ? spelled_header_name(expander_.expand_directive(operands_of(part)), stream_.store)
+                                  : part.header;
+    if (header.name.empty()) fail_at(stream_.files, word, {"expected \"file\" or <file> after #include"});
+    const SourceFile file = includes_->find(header, files_.back().file);
+    if (!file.found) return fail_unless_for_driver(word, {missing_header_message(header)});
+    const bool barred = once_.contains(file.id);
+    budget_.spend(barred ? SourceFile{file.name} : file, files_.size(), stream_.files[word.file], word.line);
+    inclusions_.push_back({files_.back().inclusion, part.begin, file});
     if (!barred) open(file, inclusions_.size());
   }
 
-  /// `#line 5 "name"`, or `# 5 "name"` as another preprocessor writes it.
-  void renumber(const Token& directive) {
-    List<Token> tokens;
-    if (directive.kind == TokenKind::number) tokens.push_back(directive);
-    for (const Token& token : expander_.expand_directive(rest_of_line())) tokens.push_back(token);
+  ///     line: "#" "line"? number string-literal?
+  void renumber(const Part& part, const Token& word) {
+    const std::vector<Token> tokens = expander_.expand_directive(operands_of(part));
     const std::uint32_t line = tokens.empty() ? no_line_number : line_number(tokens[0].text);
     if (line == no_line_number || (tokens.size() > 1 && tokens[1].kind != TokenKind::string)) {
-      fail_at(stream_.files, directive, {"expected #line NUMBER or #line NUMBER \"file\""});
+      fail_at(stream_.files, word, {"expected #line NUMBER or #line NUMBER \"file\""});
     }
-    end_line();
-    OpenFile& file = files_.back();
-    file.line_shift = line - file.lexer.first_line();
-    if (tokens.size() > 1) file.name = number_file(literal_contents(tokens[1].text));
+    files_.back().line_shift = line - part.next_line;
+    if (tokens.size() > 1) files_.back().name = number_file(literal_contents(tokens[1].text));
   }
 
   /// Turns `token` into the pragma of `words`. Returns false for one that concerns the preprocessor alone.
-  bool make_pragma(List<Token> words, Token& token) {
+  ///
+  ///     pragma: "once" | ("push_macro" | "pop_macro") "(" string-literal ")"
+  ///           | "OPENCL" "EXTENSION" identifier ":" ("enable" | "disable") | "unroll" token* | token*
+  bool make_pragma(std::vector<Token> words, Token& token) {
     if (words.empty()) return false;
     const std::string_view first = words[0].text;
     if (first == "once") {
-      const std::size_t id = files_.empty() ? 0 : files_.back().file.id;
-      once_.extend_to(id + 1);
-      once_[id] = 1;
+      once_.insert(files_.empty() ? 0 : files_.back().file.id);
       return false;
     }
     if ((first == "push_macro" || first == "pop_macro") && words.size() == 4 && words[2].text.size() > 2) {
@@ -288,7 +266,7 @@ class Preprocessor final : TokenReader {
       return false;
     }
     if (first == "OPENCL" && words.size() == 5 && words[1].text == "EXTENSION" && words[4].text == "enable" &&
-        !is_listed(words[2].text, translated_extensions)) {
+        !is_listed(words[2].text, extensions_)) {
       warn(token, {"the extension ", words[2].text, " is not supported on CUDA"});
     }
     if (first == "unroll") {
@@ -302,42 +280,43 @@ class Preprocessor final : TokenReader {
     return true;
   }
 
+  ///     pragma-operator: "_Pragma" "(" string-literal ")"
   bool pragma_operator(Token& token) {
     const bool opens = expander_.next().text == "(";
     const Token literal = expander_.next();
     if (!opens || literal.kind != TokenKind::string || expander_.next().text != ")") {
       fail_at(stream_.files, token, {"expected _Pragma(\"text\")"});
     }
-    Lexer lexer(literal_contents(literal.text), "_Pragma", stream_.store);
-    List<Token> words;
-    read_line(lexer, words);
+    std::vector<Token> words = lex_line(literal_contents(literal.text), "_Pragma", stream_.store);
     for (Token& word : words) word = {word.kind, word.space_before, token.file, token.line, word.text};
     return make_pragma(std::move(words), token);
   }
 
   const backend::Source* source_;
   Includes* includes_;
+  std::string_view extensions_;
   bool for_driver_;
   TokenStream stream_;
   Macros macros_;
   Expander expander_;
-  NameIndex file_names_;
-  List<OpenFile> files_;
-  List<Conditional> conditionals_;
-  List<Inclusion> inclusions_;
-  List<std::size_t> once_;  // By file id: 1 after its `#pragma once`.
+  std::unordered_map<std::string, std::uint32_t> file_numbers_;
+  std::vector<OpenFile> files_;
+  std::vector<Conditional> conditionals_;
+  std::vector<Inclusion> inclusions_;
+  std::unordered_set<std::size_t> once_;  // The ids of the files that have said `#pragma once`.
   InclusionBudget budget_;
-  Token last_;
-  bool at_directive_ = false;
+  Token end_;
+  bool query_found_file_ = false;
   bool passed_error_ = false;
 };
 
 /// Preprocesses OpenCL C for the CUDA back end. Throws a BuildError that names the file and line.
 inline TokenStream preprocess(const backend::Source& source, Includes& includes) {
-  return Preprocessor(source, includes, translated_extensions, false).run();
+  const std::string extensions =
+      concat({translated_extensions, ' ', language_version(source.options) >= 200 ? translated_features : ""});
+  return Preprocessor(source, includes, extensions, false).run();
 }
 
 }  // namespace gputools::detail
-GPUTOOLS_END_COLD_CODE
 
 #endif

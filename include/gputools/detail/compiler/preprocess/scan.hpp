@@ -1,25 +1,23 @@
 #ifndef GPUTOOLS_DETAIL_COMPILER_PREPROCESS_SCAN_HPP
 #define GPUTOOLS_DETAIL_COMPILER_PREPROCESS_SCAN_HPP
 
-#include <gputools/backend/source.hpp>
+// NVRTC preprocesses CUDA C++ itself, so the cache must find out another way which files a source depends on.
+
 #include <gputools/detail/compiler/text/characters.hpp>
 #include <gputools/detail/compiler/text/includes.hpp>
-#include <gputools/detail/compiler/text/lexer.hpp>
-#include <gputools/detail/compiler/text/list.hpp>
-#include <gputools/detail/compiler/text/name_index.hpp>
+#include <gputools/detail/compiler/text/lexed_file.hpp>
 #include <gputools/detail/compiler/text/text_store.hpp>
 #include <gputools/detail/compiler/text/token.hpp>
-#include <gputools/detail/support/cold_code.hpp>
 #include <gputools/detail/support/message.hpp>
 #include <gputools/error.hpp>
 
 #include <cstddef>
-#include <cstdint>
 #include <string>
 #include <string_view>
+#include <unordered_set>
 #include <utility>
+#include <vector>
 
-GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail {
 
 /// A file of CUDA C++, whose includes name their files by `scanned_name`.
@@ -30,67 +28,75 @@ struct ScannedFile {
 
 inline std::string scanned_name(const SourceFile& file) { return concat({"gputools_header_", file.id}); }
 
-/// Fills `scanned.text`, and adds to `found` each file that it names. Returns false if it may reach others too.
-inline bool scan_file(ScannedFile& scanned, Includes& includes, List<SourceFile>& found) {
-  const SourceFile& file = scanned.file;
-  TextStore store;
-  Lexer lexer(file.text, file.name, store);
-  bool complete = true;
-  bool lost = false;  // C's lexer can lose its place in a raw string of C++.
-  const auto follow = [&] {
-    const HeaderName header = lexer.take_header_name();
-    if (header.name.empty()) complete = false;
-    found.push_back(header.name.empty() ? SourceFile() : includes.find(header, file));
-    return found.back();
-  };
-  std::string text;
-  for (bool more = true; more;) {
-    const std::size_t start = lexer.line_start();
-    const std::uint32_t first_line = lexer.first_line();
-    const std::string_view directive = lexer.take_hash() ? lexer.next().text : "";
-    const SourceFile header = directive == "include" ? follow() : SourceFile();
-    if (directive == "include_next") complete = false;
-    Token before;
-    for (Token token = lexer.next(); token.kind != TokenKind::end; before = token, token = lexer.next()) {
-      if (token.text == "(" && before.text == "__has_include" && directive != "define") follow();
-      lost = lost || (token.text[0] == '"' && is_listed(before.text, "R LR uR UR u8R"));
+/// Follows every `#include` whatever the conditionals say, and so fills `includes.dependencies()`.
+class IncludeScan {
+ public:
+  explicit IncludeScan(Includes& includes) : includes_(&includes), waiting_{includes.root()} {
+    std::unordered_set<std::size_t> seen;
+    while (!waiting_.empty()) {
+      const SourceFile file = waiting_.back();
+      waiting_.pop_back();
+      if (!file.found || !seen.insert(file.id).second) continue;
+      files.push_back({file, std::string(file.text)});
+      try {
+        files.back().text = scan(file);
+      } catch (const BuildError&) {
+        complete = false;  // The compiler may never reach the fault, and reports it if it does.
+      }
     }
-    more = lexer.next_line();
-    if (header.found && !lost) {
-      append(text, {"#include ", string_literal(scanned_name(header))});
-      text.append(lexer.first_line() - first_line, '\n');
-    } else {
-      text += file.text.substr(start, lexer.line_start() - start);
-    }
+    if (includes.defines().text.find("__has_") != std::string_view::npos) complete = false;
   }
-  scanned.text = std::move(text);
-  return complete && !lost;
-}
 
-/// Fills `includes.dependencies()` for CUDA C++, which NVRTC preprocesses itself, by following every `#include`
-/// whatever the conditionals say. Returns false if it cannot know them all, as with a computed include.
-/// `scanned` gets each file once, the source first.
-inline bool scan_includes(const backend::Source& source, Includes& includes, List<ScannedFile>& scanned) {
-  List<SourceFile> files;
-  files.push_back(root_file(source));
-  List<std::size_t> seen;
-  bool complete = true;
-  while (!files.empty()) {
-    const SourceFile file = files.back();
-    files.pop_back();
-    seen.extend_to(file.id + 1);
-    if (!file.found || seen[file.id]++ != 0) continue;
-    scanned.push_back({file, std::string(file.text)});
-    try {
-      complete = scan_file(scanned.back(), includes, files) && complete;
-    } catch (const BuildError&) {
-      complete = false;  // The compiler may never reach the fault, and reports it if it does.
+  std::vector<ScannedFile> files;  ///< Each file once, the source first.
+  bool complete = true;            ///< False if the compiler may reach others too, as through a computed include.
+
+ private:
+  std::string scan(const SourceFile& file) {
+    const LexedFile& lexed = includes_->lexed(file);
+    std::string text;
+    std::size_t copied = 0;
+    bool lost = false;
+    for (const Part& part : lexed.parts) {
+      if (is_listed(part.word.text, "include_next import embed")) complete = false;
+      const SourceFile header = part.directive == Directive::include ? follow(part.header, file) : SourceFile();
+      if (part.directive != Directive::text) follow_queries(lexed.tokens_of(part), file);
+      lost = lost || has_raw_string(lexed.tokens_of(part));
+      if (!header.found || lost) continue;
+      append(text, {file.text.substr(copied, part.begin - copied), "#include ", string_literal(scanned_name(header))});
+      text.append(part.next_line - part.line, '\n');
+      copied = part.end;
+    }
+    if (lost) complete = false;
+    text += file.text.substr(copied);
+    return text;
+  }
+
+  SourceFile follow(const HeaderName& header, const SourceFile& from) {
+    if (header.name.empty()) complete = false;
+    return waiting_.emplace_back(header.name.empty() ? SourceFile() : includes_->find(header, from));
+  }
+
+  void follow_queries(Tokens tokens, const SourceFile& from) {
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+      if (tokens[i].text == "__has_include_next" || tokens[i].text == "__has_embed") complete = false;
+      const Tokens operand = has_include_operand(tokens.subspan(i));
+      if (!operand.empty()) follow(spelled_header_name(operand, store_), from);
     }
   }
-  return complete;
-}
+
+  /// C's lexer can lose its place in a raw string of C++.
+  static bool has_raw_string(Tokens tokens) {
+    for (std::size_t i = 1; i < tokens.size(); ++i) {
+      if (tokens[i].text[0] == '"' && is_listed(tokens[i - 1].text, "R LR uR UR u8R")) return true;
+    }
+    return false;
+  }
+
+  Includes* includes_;
+  std::vector<SourceFile> waiting_;
+  TextStore store_;
+};
 
 }  // namespace gputools::detail
-GPUTOOLS_END_COLD_CODE
 
 #endif

@@ -3,7 +3,6 @@
 
 #include <gputools/detail/compiler/text/characters.hpp>
 #include <gputools/detail/compiler/text/diagnostic.hpp>
-#include <gputools/detail/support/cold_code.hpp>
 #include <gputools/detail/support/message.hpp>
 #include <gputools/error.hpp>
 #include <gputools/options.hpp>
@@ -16,14 +15,14 @@
 #include <utility>
 #include <vector>
 
-GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail {
 
-/// The compiler options of OpenCL 1.2, besides `-D` and `-I`.
+/// The compiler options of OpenCL C, besides `-D` and `-I`.
 inline constexpr std::string_view opencl_flags =
     "-cl-single-precision-constant -cl-denorms-are-zero -cl-fp32-correctly-rounded-divide-sqrt -cl-opt-disable "
     "-cl-strict-aliasing -cl-mad-enable -cl-no-signed-zeros -cl-unsafe-math-optimizations -cl-finite-math-only "
-    "-cl-fast-relaxed-math -cl-kernel-arg-info -cl-std=CL1.1 -cl-std=CL1.2 -w -Werror";
+    "-cl-fast-relaxed-math -cl-kernel-arg-info -cl-std=CL1.1 -cl-std=CL1.2 -cl-std=CL2.0 -cl-std=CL3.0 "
+    "-cl-uniform-work-group-size -cl-no-subgroup-ifp -g -w -Werror";
 
 /// Whether normalised `options` hold `flag`.
 inline bool has_build_flag(const BuildOptions& options, std::string_view flag) {
@@ -101,7 +100,7 @@ inline void check_define(const Define& define) {
 inline void check_opencl_flag(const std::string& flag) {
   if (flag.starts_with("-cl-nv-") || is_listed(flag, opencl_flags)) return;
   throw BuildError(build_summary, concat({"error: ", string_literal(flag),
-                                          " is not a flag of OpenCL C 1.2, which has -D, -I and ", opencl_flags}));
+                                          " is not a flag of OpenCL C, which has -D, -I and ", opencl_flags}));
 }
 
 /// Gives `options` with one flag to a string, `-D` and `-I` moved to their fields, and every folder absolute.
@@ -156,6 +155,5 @@ inline std::string define_lines(const BuildOptions& options) {
 }
 
 }  // namespace gputools::detail
-GPUTOOLS_END_COLD_CODE
 
 #endif

@@ -3,11 +3,10 @@
 
 #include <gputools/backend/source.hpp>
 #include <gputools/detail/compiler/text/diagnostic.hpp>
-#include <gputools/detail/compiler/text/list.hpp>
-#include <gputools/detail/compiler/text/name_index.hpp>
+#include <gputools/detail/compiler/text/flags.hpp>
+#include <gputools/detail/compiler/text/lexed_file.hpp>
 #include <gputools/detail/compiler/text/text.hpp>
 #include <gputools/detail/compiler/text/text_store.hpp>
-#include <gputools/detail/support/cold_code.hpp>
 #include <gputools/detail/support/hash.hpp>
 #include <gputools/detail/support/message.hpp>
 #include <gputools/detail/support/read_file.hpp>
@@ -19,9 +18,9 @@
 #include <string>
 #include <string_view>
 #include <system_error>
+#include <unordered_map>
 #include <vector>
 
-GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail {
 
 inline constexpr std::size_t max_include_depth = 200;
@@ -37,16 +36,6 @@ struct SourceFile {
   bool in_memory = false;  ///< One of `BuildOptions::headers`.
   bool found = false;
   bool recoded = false;  ///< Its bytes on disk are not this text, as with a byte order mark.
-};
-
-inline SourceFile root_file(const backend::Source& source) {
-  return {source.name, source.folder, source.text, 0, false, true};
-}
-
-/// What an `#include` asks for.
-struct HeaderName {
-  std::string_view name{};  ///< Empty if the directive has no literal name.
-  bool quoted = false;      ///< `"name"` rather than `<name>`.
 };
 
 inline std::string missing_header_message(const HeaderName& header) {
@@ -76,7 +65,7 @@ class InclusionBudget {
   std::size_t bytes_ = 0;
 };
 
-/// Finds a program's included files, reads each once, and records what a cached build of it depends on.
+/// Finds a program's included files, reads and lexes each once, and records what a cached build of it depends on.
 class Includes {
  public:
   /// `memory` keeps to `options.headers`, and opens no file.
@@ -84,9 +73,21 @@ class Includes {
 
   /// `source` must outlive this.
   explicit Includes(const backend::Source& source, Reach reach = Reach::disk) : source_(&source), reach_(reach) {
-    headers_.extend_to(source.options.headers.size());
-    identities_.add(source.folder.empty() ? "" : identity_of(concat({source.folder, '/', file_name_of(source.name)})));
+    headers_.resize(source.options.headers.size());
+    id_of(source.folder.empty() ? "" : identity_of(concat({source.folder, '/', file_name_of(source.name)})));
     for (const auto& header : source.options.headers) header_names_.push_back(tidy(header.first));
+    defines_ = store_.keep(define_lines(source.options));
+  }
+
+  /// The source itself.
+  [[nodiscard]] SourceFile root() const { return {source_->name, source_->folder, source_->text, 0, false, true}; }
+
+  /// `options.defines`, as a file of `#define` lines to read before the source.
+  [[nodiscard]] SourceFile defines() const { return {"<defines>", {}, defines_}; }
+
+  /// Valid for the life of this. Throws a BuildError for an unclosed comment.
+  const LexedFile& lexed(const SourceFile& file) {
+    return lexed_.try_emplace(file.text, file.text, file.name).first->second;
   }
 
   /// Looks in `options.headers`, then beside `from` if the name is quoted, then in `options.include_dirs`.
@@ -126,6 +127,8 @@ class Includes {
     return store_.keep(error ? path : real);
   }
 
+  std::size_t id_of(std::string_view identity) { return ids_.try_emplace(identity, ids_.size()).first->second; }
+
   SourceFile find_in_memory(std::string_view sought) {
     if (headers_.empty()) return {};
     const std::string_view name = tidy(sought);
@@ -133,7 +136,7 @@ class Includes {
       if (header_names_[i] != name) continue;
       if (!headers_[i].found) {
         const std::string_view text = store_.keep(clean_source(source_->options.headers[i].second, name));
-        headers_[i] = {name, folder_of(name), text, identities_.add(name), true, true};
+        headers_[i] = {name, folder_of(name), text, id_of(name), true, true};
       }
       return headers_[i];
     }
@@ -141,7 +144,7 @@ class Includes {
   }
 
   SourceFile find_on_disk(const std::string& path) {
-    if (const std::size_t known = paths_.find(path); known < files_.size()) return files_[known];
+    if (const auto known = files_.find(path); known != files_.end()) return known->second;
     // Only a regular file counts: reading a pipe or a terminal could wait for ever.
     std::error_code ignored;
     std::string bytes;
@@ -154,27 +157,25 @@ class Includes {
     const std::string_view name = store_.keep(path);
     SourceFile file;
     if (error == 0) {
-      file = {name, folder_of(name), store_.keep(clean_source(bytes, name)), identities_.add(identity_of(path)), false,
-              true};
+      file = {name, folder_of(name), store_.keep(clean_source(bytes, name)), id_of(identity_of(path)), false, true};
       file.recoded = !file.text.starts_with(bytes);
     }
-    paths_.add(name);
-    files_.push_back(file);
+    files_.emplace(name, file);
     return file;
   }
 
   const backend::Source* source_;
   Reach reach_;
   TextStore store_;
-  NameIndex identities_;
-  List<std::string_view> header_names_;
-  List<SourceFile> headers_;  // Each is cleaned on first use.
-  NameIndex paths_;
-  List<SourceFile> files_;  // By number in `paths_`.
+  std::string_view defines_;
+  std::unordered_map<std::string_view, std::size_t> ids_;
+  std::vector<std::string_view> header_names_;
+  std::vector<SourceFile> headers_;                         // Each is cleaned on first use.
+  std::unordered_map<std::string_view, SourceFile> files_;  // By path.
+  std::unordered_map<std::string_view, LexedFile> lexed_;   // By text.
   std::vector<backend::Dependency> dependencies_;
 };
 
 }  // namespace gputools::detail
-GPUTOOLS_END_COLD_CODE
 
 #endif

@@ -3,18 +3,15 @@
 
 #include <gputools/detail/compiler/text/characters.hpp>
 #include <gputools/detail/compiler/text/diagnostic.hpp>
-#include <gputools/detail/compiler/text/includes.hpp>
-#include <gputools/detail/compiler/text/list.hpp>
 #include <gputools/detail/compiler/text/text_store.hpp>
 #include <gputools/detail/compiler/text/token.hpp>
-#include <gputools/detail/support/cold_code.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
-GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail {
 
 /// The length of the quoted literal that starts `text`, or 0 if the line ends first.
@@ -103,7 +100,13 @@ inline void respell_digraph(Token& token) {
   if (at != std::string_view::npos) token.text = usual.substr(at / 3, token.text.size() / 2);
 }
 
-/// Splits one file into preprocessing tokens, a line at a time.
+/// What an `#include` asks for.
+struct HeaderName {
+  std::string_view name{};  ///< Empty if the directive has no literal name.
+  bool quoted = false;      ///< `"name"` rather than `<name>`.
+};
+
+/// Splits one text into preprocessing tokens, a line at a time.
 class Lexer {
  public:
   /// Copies `text` into `store`, with trigraphs replaced and continued lines joined. `name` is for messages.
@@ -240,7 +243,7 @@ class Lexer {
 
   std::string_view name_;
   std::string_view text_;
-  List<Edit> edits_;
+  std::vector<Edit> edits_;
   std::size_t next_edit_ = 0;
   std::size_t removed_ = 0;
   std::size_t at_ = 0;
@@ -262,22 +265,24 @@ inline std::uint32_t line_number(std::string_view digits) {
   return digits.empty() ? no_line_number : static_cast<std::uint32_t>(value);
 }
 
-/// Adds the rest of the lexer's line to `tokens`.
-inline void read_line(Lexer& lexer, List<Token>& tokens) {
+/// The tokens of one line that is in no file, such as the operand of `_Pragma`. Their text goes into `store`.
+inline std::vector<Token> lex_line(std::string_view text, std::string_view name, TextStore& store) {
+  Lexer lexer(text, name, store);
+  std::vector<Token> tokens;
   for (Token token = lexer.next(); token.kind != TokenKind::end; token = lexer.next()) tokens.push_back(token);
+  return tokens;
 }
 
-/// The text of `tokens` from `first` on, with one space wherever the source had any.
-inline std::string spell_tokens(const List<Token>& tokens, std::size_t first = 0) {
+/// The text of `tokens`, with one space wherever the source had any.
+inline std::string spell_tokens(Tokens tokens) {
   std::string text;
-  for (std::size_t i = first; i < tokens.size(); ++i) {
-    if (i > first && tokens[i].space_before) text += ' ';
-    text += tokens[i].text;
+  for (const Token& token : tokens) {
+    if (!text.empty() && token.space_before) text += ' ';
+    text += token.text;
   }
   return text;
 }
 
 }  // namespace gputools::detail
-GPUTOOLS_END_COLD_CODE
 
 #endif

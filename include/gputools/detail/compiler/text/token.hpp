@@ -7,6 +7,8 @@
 #include <gputools/error.hpp>
 
 #include <cstdint>
+#include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,12 +28,15 @@ struct Token {
   bool frozen = false;      ///< A macro's name, met within its own expansion: it never expands again.
 };
 
+using Tokens = std::span<const Token>;
+
 /// A preprocessed source. It owns its tokens' text, which stays where it is when the stream is moved.
 struct TokenStream {
   std::vector<Token> tokens{};  ///< The last is an `end`.
   std::vector<std::string> files{};
-  std::string warnings{};  ///< Lines of the form `file:line: warning: message`.
-  TextStore store{};
+  std::string warnings{};                                   ///< Lines of the form `file:line: warning: message`.
+  TextStore store{};                                        ///< The text of the tokens that preprocessing made.
+  std::vector<std::shared_ptr<const TextStore>> sources{};  ///< The text of those that came from files.
 };
 
 /// Throws a BuildError whose log is `file:line: error: message`.

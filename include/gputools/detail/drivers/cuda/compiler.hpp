@@ -5,12 +5,7 @@
 
 #include <gputools/backend/binary.hpp>
 #include <gputools/backend/source.hpp>
-#include <gputools/detail/compiler/preprocess/scan.hpp>
-#include <gputools/detail/compiler/text/characters.hpp>
-#include <gputools/detail/compiler/text/flags.hpp>
-#include <gputools/detail/compiler/text/includes.hpp>
-#include <gputools/detail/compiler/text/text.hpp>
-#include <gputools/detail/compiler/translate.hpp>
+#include <gputools/detail/compiler/compiler.hpp>
 #include <gputools/detail/drivers/cuda/nvrtc.hpp>
 #include <gputools/detail/runtime/binary/container.hpp>
 #include <gputools/detail/runtime/binary/foreign.hpp>
@@ -47,8 +42,9 @@ inline std::string add_headers(Unit& unit, const backend::Source& source, Includ
     unit.headers.push_back(name);
     unit.headers.push_back(clean_source(text, name));
   }
-  List<ScannedFile> files;
-  unit.info.cacheable = scan_includes(source, includes, files);
+  const IncludeScan scan(includes);
+  const std::vector<ScannedFile>& files = scan.files;
+  unit.info.cacheable = scan.complete;
   bool recoded = false;
   for (const ScannedFile& scanned : files) recoded = recoded || scanned.file.recoded;
   if (!recoded) return source.text;

@@ -2,10 +2,7 @@
 #define GPUTOOLS_DETAIL_DRIVERS_OPENCL_CONTEXT_HPP
 
 #include <gputools/backend/binary.hpp>
-#include <gputools/detail/compiler/preprocess/driver_log.hpp>
-#include <gputools/detail/compiler/preprocess/flatten.hpp>
-#include <gputools/detail/compiler/text/abi.hpp>
-#include <gputools/detail/compiler/text/includes.hpp>
+#include <gputools/detail/compiler/compiler.hpp>
 #include <gputools/detail/drivers/opencl/adapter.hpp>
 #include <gputools/detail/drivers/opencl/clhpp.hpp>
 #include <gputools/detail/drivers/opencl/compiler.hpp>

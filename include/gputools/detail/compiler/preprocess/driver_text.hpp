@@ -1,0 +1,43 @@
+#ifndef GPUTOOLS_DETAIL_COMPILER_PREPROCESS_DRIVER_TEXT_HPP
+#define GPUTOOLS_DETAIL_COMPILER_PREPROCESS_DRIVER_TEXT_HPP
+
+#include <gputools/backend/source.hpp>
+#include <gputools/detail/compiler/preprocess/flatten.hpp>
+#include <gputools/detail/compiler/preprocess/forecast.hpp>
+#include <gputools/detail/compiler/preprocess/kernel_names.hpp>
+#include <gputools/detail/compiler/text/includes.hpp>
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gputools::detail {
+
+/// `flat` with its clashing kernels renamed. Where macros make such a name, or name the file of a `__has_include`, it
+/// is the preprocessed tokens instead.
+inline std::string text_for_driver(const FlatText& flat, const Forecast& forecast) {
+  const std::vector<std::size_t> written = find_clashing_kernels(flat.tokens, flat.markers);
+  // The driver's own macros may get it past what stopped the forecast; if not, it reports that.
+  if (!forecast.complete) return with_prefixes(flat, written);
+  NameSet renamed;
+  for (const std::size_t at : written) renamed.insert(flat.tokens[at].text);
+  const std::vector<std::size_t> expanded = find_clashing_kernels(forecast.stream.tokens, flat.markers);
+  bool needs_expansion = flat.has_computed_query && forecast.query_found_file;
+  for (const std::size_t at : expanded) {
+    needs_expansion = needs_expansion || !renamed.contains(forecast.stream.tokens[at].text);
+  }
+  return needs_expansion ? with_prefixes(forecast.stream, expanded) : with_prefixes(flat, written);
+}
+
+/// One self-contained text for an OpenCL driver, which then needs no `-D` or `-I`: drivers mishandle spaces and quotes
+/// in those, and their own caches miss an edited header. A kernel named like a built-in gains `abi::kernel_prefix`.
+inline std::string flatten_for_opencl(const backend::Source& source, Includes& includes,
+                                      std::string_view device_extensions) {
+  const Forecast forecast(source, includes, device_extensions);
+  return text_for_driver(Flattener(includes, forecast).run(), forecast);
+}
+
+}  // namespace gputools::detail
+
+#endif

@@ -1,0 +1,37 @@
+#ifndef GPUTOOLS_DETAIL_COMPILER_TEXT_FEATURES_HPP
+#define GPUTOOLS_DETAIL_COMPILER_TEXT_FEATURES_HPP
+
+// What a source may ask about the language. Single spaces separate the words of each list.
+
+#include <gputools/options.hpp>
+
+#include <string>
+#include <string_view>
+
+namespace gputools::detail {
+
+/// The version of OpenCL C that normalised `options` ask for, as `__OPENCL_C_VERSION__` gives it: 110, 120, 200 or 300.
+inline int language_version(const BuildOptions& options) {
+  int version = 120;
+  for (const std::string_view flag : options.flags) {
+    if (flag.starts_with("-cl-std=CL") && flag.size() == 13) version = (flag[10] - '0') * 100 + (flag[12] - '0') * 10;
+  }
+  return version;
+}
+
+/// The extensions that work on CUDA, and so have a macro there.
+inline constexpr std::string_view translated_extensions =
+    "cl_khr_fp64 cl_khr_byte_addressable_store cl_khr_global_int32_base_atomics cl_khr_global_int32_extended_atomics "
+    "cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics cl_khr_int64_base_atomics "
+    "cl_khr_int64_extended_atomics cl_khr_3d_image_writes";
+
+/// The optional features that work on CUDA. They have a macro there from OpenCL C 2.0 on.
+inline constexpr std::string_view translated_features =
+    "__opencl_c_fp64 __opencl_c_int64 __opencl_c_images __opencl_c_3d_image_writes";
+
+/// The names for which `__has_builtin` is true on CUDA. As in Clang, OpenCL C's own functions are not among them.
+inline constexpr std::string_view compiler_builtins = "__builtin_inf __builtin_inff __builtin_nanf";
+
+}  // namespace gputools::detail
+
+#endif
