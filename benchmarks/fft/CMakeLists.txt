@@ -1,3 +1,7 @@
+if(NOT TARGET fft)
+  return()
+endif()
+
 gputools_benchmark(fft main.cpp)
 target_link_libraries(bench_fft PRIVATE fft_transform)
 

@@ -3,7 +3,6 @@
 #include <gputools/gputools.hpp>
 
 #include <embedded/add_cl.hpp>
-#include "common/arguments.hpp"
 #include "obvious_add.hpp"
 #ifdef WITH_CUDA_TOOLKIT
 #include "driver.hpp"
@@ -117,10 +116,14 @@ void memory(const Device& device) {
 }  // namespace
 }  // namespace bench
 
-int main(int argc, char** argv) {
-  const examples::Usage usage{"bench_library_process", "Measures a fresh process.", {{"MODE", "", "start or memory"}}};
-  return examples::run_main(argc, argv, usage, [](const examples::Arguments& arguments) {
-    const auto mode = arguments.choice("MODE", {"start", "memory"}).value_or(0) == 0 ? bench::start : bench::memory;
-    mode(gputools::Device::best());
-  });
+int main(int argc, char** argv) try {
+  const std::string mode = argc > 1 ? argv[1] : "start";
+  if (argc > 2 || (mode != "start" && mode != "memory")) {
+    std::cerr << "Usage: bench_library_process [start|memory]\n";
+    return mode == "--help" ? 0 : 2;
+  }
+  (mode == "start" ? bench::start : bench::memory)(gputools::Device::best());
+} catch (const std::exception& error) {
+  std::cerr << "bench_library_process: " << error.what() << '\n';
+  return 1;
 }

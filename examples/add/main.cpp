@@ -2,11 +2,11 @@
 
 #include <gputools/gputools.hpp>
 
-#include "common/arguments.hpp"
-
 #include <cstddef>
 #include <cstdint>
+#include <exception>
 #include <iostream>
+#include <string_view>
 #include <vector>
 
 constexpr auto source = R"(
@@ -15,7 +15,7 @@ kernel void add(uint n, global const uint* a, global const uint* b, global uint*
   if (i < n) sum[i] = a[i] + b[i];
 })";
 
-static void add(const examples::Arguments&) {
+static void add() {
   std::vector<std::uint32_t> a{1, 2, 3, 4}, b{5, 6, 7, 8};
   auto program = gputools::Program::from_source(gputools::Device::best(), source);
   std::vector sum = program.run([&](gputools::Scope& gpu) {
@@ -30,6 +30,16 @@ static void add(const examples::Arguments&) {
   for (std::size_t i = 0; i < sum.size(); ++i) std::cout << a[i] << " + " << b[i] << " = " << sum[i] << '\n';
 }
 
-int main(int argc, char** argv) {
-  return examples::run_main(argc, argv, {"add", "Adds two vectors on the best device.", {}}, add);
+int main(int argc, char** argv) try {
+  if (argc > 1) {
+    const bool asked = argv[1] == std::string_view("--help") || argv[1] == std::string_view("-h");
+    if (!asked) std::cerr << "add: unexpected argument \"" << argv[1] << "\"\n";
+    (asked ? std::cout : std::cerr) << "Usage: add\n\nAdds two vectors on the best device.\n";
+    return asked ? 0 : 2;
+  }
+  add();
+  if (!std::cout.flush()) throw std::runtime_error("cannot write to standard output");
+} catch (const std::exception& error) {
+  std::cerr << "add: " << error.what() << '\n';
+  return 1;
 }

@@ -18,6 +18,7 @@
 namespace {
 
 examples::Usage usage() {
+  using enum examples::Option::Use;
   return {"compile",
           "Builds FILE for a CUDA architecture, with NVRTC and no GPU. Program::from_binary loads the result.",
           {{"FILE", "", "the source; without one, a sample is shown as CUDA C++"},
@@ -25,9 +26,9 @@ examples::Usage usage() {
            {"--language", "NAME", "opencl_c (the default), cuda_cpp or native"},
            {"--print", "", "write the CUDA C++ instead of building it, which needs no NVRTC"},
            {"-o", "OUTPUT", "where to write; without it a build is only checked"},
-           {"-D", "NAME[=VALUE]", "define a macro; may be repeated", true},
-           {"-I", "DIR", "look for included files in DIR too; may be repeated", true},
-           {"--flag", "FLAG", "pass on a flag such as -cl-fast-relaxed-math; may be repeated", true}}};
+           {"-D", "NAME[=VALUE]", "define a macro; may be repeated", repeated},
+           {"-I", "DIR", "look for included files in DIR too; may be repeated", repeated},
+           {"--flag", "FLAG", "pass on a flag such as -cl-fast-relaxed-math; may be repeated", passed_on}}};
 }
 
 gputools::BuildOptions build_options(const examples::Arguments& arguments) {

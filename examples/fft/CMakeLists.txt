@@ -1,5 +1,6 @@
 add_library(fft_transform STATIC transform.cpp)
 gputools_target(fft_transform)
+target_link_libraries(fft_transform PUBLIC examples_common)
 gputools_embed(fft_transform fft.cl)
 
 # Machine code for each major architecture that this nvcc knows, and PTX for later ones.

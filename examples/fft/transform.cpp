@@ -76,9 +76,9 @@ std::vector<Element> sample_input(std::size_t size) {
 }
 
 std::string digest(std::span<const Element> elements) {
-  examples::Sha256 hash;
-  for (const Element& element : elements) hash.update(element.value());
-  return hash.hex();
+  std::vector<Integer> values(elements.size());
+  std::ranges::transform(elements, values.begin(), &Element::value);
+  return examples::sha256_hex(values);
 }
 
 }  // namespace fft

@@ -1,30 +1,18 @@
 #include "picture.hpp"
 
-#include <zlib.h>
+#include <png.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <iterator>
 #include <stdexcept>
-#include <string_view>
+#include <string>
 
 namespace interpolate {
 namespace {
 
 using Bytes = std::vector<std::uint8_t>;
-
-void append_big_endian(Bytes& bytes, std::size_t value) {
-  for (int shift = 24; shift >= 0; shift -= 8) bytes.push_back(static_cast<std::uint8_t>(value >> shift));
-}
-
-void append_chunk(Bytes& file, std::string_view type, const Bytes& data) {
-  append_big_endian(file, data.size());
-  const std::size_t start = file.size();
-  file.insert(file.end(), type.begin(), type.end());
-  file.insert(file.end(), data.begin(), data.end());
-  append_big_endian(file, crc32_z(0, &file[start], file.size() - start));
-}
 
 Bytes to_grey(std::span<const float> values) {
   Bytes grey(values.size());
@@ -75,30 +63,17 @@ std::vector<float> oblique_slice(const Volume& volume, std::size_t side) {
 
 Bytes encode_png(std::span<const float> values, std::size_t width) {
   const Bytes grey = to_grey(values);
-  Bytes rows;
-  for (std::size_t i = 0; i < grey.size(); ++i) {
-    // PNG's filter 1 stores each pixel as its difference from the one to its left.
-    const bool starts_row = i % width == 0;
-    if (starts_row) rows.push_back(1);
-    rows.push_back(static_cast<std::uint8_t>(grey[i] - (starts_row ? 0 : grey[i - 1])));
+  png_image image{};
+  image.version = PNG_IMAGE_VERSION;
+  image.width = static_cast<png_uint_32>(width);
+  image.height = static_cast<png_uint_32>(grey.size() / width);
+  image.format = PNG_FORMAT_GRAY;
+  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+  Bytes file(size);
+  if (png_image_write_to_memory(&image, file.data(), &size, 0, grey.data(), 0, nullptr) == 0) {
+    throw std::runtime_error(std::string("cannot encode the picture: ") + &image.message[0]);
   }
-  uLongf size = compressBound(rows.size());
-  Bytes packed(size);
-  if (compress2(packed.data(), &size, rows.data(), rows.size(), Z_BEST_COMPRESSION) != Z_OK) {
-    throw std::runtime_error("zlib cannot compress the picture");
-  }
-  packed.resize(size);
-
-  Bytes header;
-  append_big_endian(header, width);
-  append_big_endian(header, grey.size() / width);
-  header.push_back(8);  // Bits for a pixel. The zeros that follow mean grey, deflated and not interlaced.
-  header.resize(13);
-
-  Bytes file{0x89, 'P', 'N', 'G', '\r', '\n', 0x1A, '\n'};
-  append_chunk(file, "IHDR", header);
-  append_chunk(file, "IDAT", packed);
-  append_chunk(file, "IEND", {});
+  file.resize(size);
   return file;
 }
 

@@ -1,253 +1,243 @@
 #include "points.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cctype>
-#include <cerrno>
 #include <charconv>
 #include <cmath>
-#include <cstdio>
-#include <memory>
 #include <optional>
-#include <stdexcept>
-#include <system_error>
-#include <utility>
+
+#include "../common/text_file.hpp"
 
 namespace interpolate {
 namespace {
 
-using Fields = std::vector<std::string_view>;
+using examples::Line;
+using Cells = std::vector<std::string_view>;
 
-constexpr std::string_view separators = ";|,\t ";  // The likeliest first, where a line holds several.
-constexpr std::string_view blanks = " \t";
 constexpr auto npos = std::string_view::npos;
+constexpr std::string_view axis_letters = "zyx";
 
-// Numbers and axis names are ASCII, so other characters need only stay distinct from them.
-std::string from_utf16(std::string_view bytes, bool big_endian) {
-  std::string text;
-  for (std::size_t i = 2; i + 1 < bytes.size(); i += 2) {
-    const unsigned unit = static_cast<unsigned char>(bytes[big_endian ? i : i + 1]) * 256U +
-                          static_cast<unsigned char>(bytes[big_endian ? i + 1 : i]);
-    text += unit < 0x80 ? static_cast<char>(unit) : unit == 0x2212 ? '-' : unit == 0xA0 ? ' ' : '?';
-  }
-  return text;
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
 }
 
-// Undoes what editors and spreadsheets do to plain text.
-std::string plain_text(std::string_view bytes) {
-  std::string narrowed;
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
-    narrowed = from_utf16(bytes, bytes[0] == '\xFE');
-    bytes = narrowed;
-  }
-  if (bytes.find('\0') != npos) throw std::runtime_error("not a text file; save it as CSV or plain text");
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 6> spellings{
-      {{"\r\n", "\n"}, {"\r", "\n"}, {"\x1A", ""}, {"\xEF\xBB\xBF", ""}, {"\xC2\xA0", " "}, {"\xE2\x88\x92", "-"}}};
-  std::string text;
-  while (!bytes.empty()) {
-    const auto* const found = std::find_if(spellings.begin(), spellings.end(),
-                                           [&](const auto& spelling) { return bytes.starts_with(spelling.first); });
-    text += found == spellings.end() ? bytes.substr(0, 1) : found->second;
-    bytes.remove_prefix(found == spellings.end() ? 1 : found->first.size());
-  }
-  return text;
-}
-
-std::string_view trim(std::string_view text, std::string_view unwanted) {
+std::string_view trim(std::string_view text, std::string_view unwanted = " \t\"'") {
   const std::size_t first = text.find_first_not_of(unwanted);
   return first == npos ? std::string_view() : text.substr(first, text.find_last_not_of(unwanted) - first + 1);
 }
 
-// A space stands for any run of blanks. Empty fields at the end are dropped.
-Fields split(std::string_view line, char separator) {
-  Fields fields;
+// A line's cells, without the empty ones at its end. A space stands for any run of blanks. A comment starts at a `#`
+// that has a blank on both sides, or a blank and `width` cells before it.
+Cells split(std::string_view line, char separator, std::size_t width = npos) {
+  Cells cells;
   bool quoted = false;
-  std::size_t start = 0;
-  for (std::size_t i = 0; i <= line.size(); ++i) {
-    if (i < line.size()) {
-      quoted ^= line[i] == '"';
-      if (quoted || (line[i] != separator && (separator != ' ' || line[i] != '\t'))) continue;
-    }
-    const std::string_view field = trim(line.substr(start, i - start), " \t\"'");
-    if (separator != ' ' || !field.empty()) fields.push_back(field);
+  bool ended = false;
+  for (std::size_t start = 0, i = 0; !ended; ++i) {
+    const std::string_view rest = line.substr(i);
+    const bool blank = rest.starts_with(' ') || rest.starts_with('\t');
+    quoted ^= rest.starts_with('"');
+    ended = rest.empty() || (blank && !quoted && rest.substr(1).starts_with(cells.size() + 1 < width ? "# " : "#"));
+    if (!ended && (quoted || !(separator == ' ' ? blank : rest[0] == separator))) continue;
+    const std::string_view cell = trim(line.substr(start, i - start));
+    if (separator != ' ' || !cell.empty()) cells.push_back(cell);
     start = i + 1;
   }
-  while (!fields.empty() && fields.back().empty()) fields.pop_back();
-  return fields;
+  while (!cells.empty() && cells.back().empty()) cells.pop_back();
+  return cells;
 }
 
-Fields split(std::string_view line) {
-  const std::size_t likeliest = separators.find_first_of(trim(line, blanks));
-  return split(line, likeliest == npos ? ' ' : separators[likeliest]);
+// The first of `separators` that a line holds before any comment, or else blanks.
+char separator_of(std::string_view line, std::string_view separators) {
+  const std::size_t first = separators.find_first_of(line.substr(0, line.find(" # ")));
+  return first == npos ? ' ' : separators[first];
 }
 
-std::optional<double> to_number(std::string_view field, bool decimal_comma) {
-  std::string digits(field.starts_with('+') && !field.starts_with("+-") ? field.substr(1) : field);
-  if (decimal_comma) std::replace(digits.begin(), digits.end(), ',', '.');
+// In a row of numbers alone, commas are decimal marks if blanks stand between them: "90,25 108,5".
+char separator_of_numbers(std::string_view line, std::size_t width) {
+  const char separator = separator_of(line, ";|,");
+  const auto holds_blank = [](std::string_view cell) { return cell.find_first_of(" \t") != npos; };
+  const bool by_blanks = separator == ',' && std::ranges::any_of(split(line, ',', width), holds_blank);
+  return by_blanks && split(line, ' ', width).size() == width ? ' ' : separator;
+}
+
+// The last point or comma is the decimal mark. Before it, the other mark or a no-break space may group thousands.
+std::optional<double> to_number(std::string_view cell) {
+  std::string digits(cell.starts_with('+') && !cell.starts_with("+-") ? cell.substr(1) : cell);
+  if (digits.starts_with("\u2212")) digits.replace(0, 3, 1, '-');
+  if (const std::size_t mark = digits.find_last_of(".,"); mark != npos) {
+    for (const std::string_view group : {digits[mark] == '.' ? "," : ".", "\u00A0", "\u202F"}) {
+      for (std::size_t end = digits.find_last_of(".,"); end > 3 + group.size(); end -= 3 + group.size()) {
+        if (digits.compare(end - 3 - group.size(), group.size(), group) != 0) break;
+        digits.erase(end - 3 - group.size(), group.size());
+      }
+    }
+    digits[digits.find_last_of(".,")] = '.';
+  }
   double value = 0;
   const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-  if (error != std::errc() || end != digits.data() + digits.size()) return std::nullopt;
-  return value;
+  return error == std::errc() && end == digits.data() + digits.size() ? std::optional(value) : std::nullopt;
 }
 
-// Anything that may be a mistyped point must be reported, so a heading has no field that even starts like a number.
-bool is_heading(std::string_view line) {
-  const Fields fields = split(line);
-  return std::none_of(fields.begin(), fields.end(), [](std::string_view field) {
-    return field.find_first_of("0123456789+-.([") == 0 || to_number(field, false);
-  });
-}
-
-// "x", "X", "x (voxels)", "x_index" and "pos.x" all name the x axis.
-bool names_axis(std::string_view field, char axis) {
-  const auto is_letter = [&](std::size_t i) {
-    return i < field.size() && std::isalpha(static_cast<unsigned char>(field[i])) != 0;
-  };
-  for (std::size_t i = 0; i < field.size(); ++i) {
-    const bool alone = (i == 0 || !is_letter(i - 1)) && !is_letter(i + 1);
-    if (alone && std::tolower(static_cast<unsigned char>(field[i])) == axis) return true;
+// A column's name in small letters, without punctuation, and without a unit in brackets after it.
+std::string plain_name(std::string_view cell) {
+  std::string name;
+  for (const char c : cell.substr(0, cell.find_first_of("([", 1))) {
+    const auto byte = static_cast<unsigned char>(c);
+    if (std::isalnum(byte) != 0) name += static_cast<char>(std::tolower(byte));
   }
-  return false;
+  return name;
 }
 
-// Which fields of a row are the coordinates.
-struct Columns {
-  std::vector<std::size_t> wanted;
-  std::size_t count = 0;
-};
-
-// The columns that a header gives to `axes`, if it gives each its own.
-std::optional<Columns> named_columns(std::string_view line, std::string_view axes) {
-  if (!is_heading(line)) return std::nullopt;
-  const Fields fields = split(line);
-  Columns columns{{}, fields.size()};
-  for (const char axis : axes) {
-    auto found = std::find(fields.begin(), fields.end(), std::string_view(&axis, 1));
-    if (found == fields.end()) {
-      found = std::find_if(fields.begin(), fields.end(), [&](auto field) { return names_axis(field, axis); });
+// The columns that name an axis: those with its letter alone, or else those such as `PosX`, `x_index` and `column`.
+std::vector<std::size_t> columns_of(char axis, const Cells& header) {
+  std::vector<std::size_t> alone;
+  std::vector<std::size_t> in_words;
+  for (std::size_t i = 0; i < header.size(); ++i) {
+    const std::string name = plain_name(header[i]);
+    const auto is_word = [&](std::size_t from) {
+      return is_one_of(name.substr(from, name.size() - 1),
+                       {"pos", "position", "coord", "coordinate", "index", "voxel"});
+    };
+    if (name == std::string(1, axis)) alone.push_back(i);
+    if ((name.starts_with(axis) && is_word(1)) || (name.ends_with(axis) && is_word(0)) ||
+        name == (axis == 'z'   ? "slice"
+                 : axis == 'y' ? "row"
+                               : "column")) {
+      in_words.push_back(i);
     }
-    const auto column = static_cast<std::size_t>(found - fields.begin());
-    if (found == fields.end() || std::count(columns.wanted.begin(), columns.wanted.end(), column) > 0) {
-      return std::nullopt;
-    }
-    columns.wanted.push_back(column);
   }
-  return columns;
-}
-
-// Appends the row's point, or returns what is wrong with it.
-std::optional<std::string> take_point(const Fields& fields, const Columns& columns, std::vector<double>& points) {
-  if (fields.size() > columns.count || fields.size() <= *std::ranges::max_element(columns.wanted)) {
-    return "expected " + std::to_string(columns.count) + (columns.count == 1 ? " column" : " columns") + ", got " +
-           std::to_string(fields.size());
-  }
-  // Beside a decimal point, a comma could only be grouping digits; in a lone field, it could be parting columns.
-  const bool decimal_comma = fields.size() > 1 && std::ranges::none_of(columns.wanted, [&](std::size_t column) {
-                               return fields[column].find('.') != npos;
-                             });
-  std::array<double, 3> point{};
-  for (std::size_t i = 0; i < columns.wanted.size(); ++i) {
-    const std::optional<double> value = to_number(fields[columns.wanted[i]], decimal_comma);
-    if (!value || !std::isfinite(*value)) {
-      return "column " + std::to_string(columns.wanted[i] + 1) + " is not a finite number";
-    }
-    point.at(i) = *value;
-  }
-  points.insert(points.end(), point.data(), point.data() + columns.wanted.size());
-  return std::nullopt;
-}
-
-// In "90,25 108,5 60,75" the likeliest separator is the wrong one, so blanks get a try.
-void read_row(std::string_view line, std::size_t number, const Columns& columns, std::vector<double>& points) {
-  const std::optional<std::string> fault = take_point(split(line), columns, points);
-  if (!fault) return;
-  const Fields words = split(line, ' ');
-  if (words.size() == columns.count && !take_point(words, columns, points)) return;
-  constexpr std::size_t shown = 80;
-  throw std::runtime_error("line " + std::to_string(number) + ": " + *fault + ": \"" +
-                           std::string(line.substr(0, shown)) + (line.size() > shown ? "...\"" : "\""));
-}
-
-// A line without its comment, or nothing if only separators are left. "#N/A" is a spreadsheet's bad cell.
-std::string_view content(std::string_view line) {
-  const std::string_view start = trim(line, blanks);
-  for (const std::string_view cell : {"#N/A", "#VALUE!", "#DIV/0!", "#REF!", "#NUM!", "#NAME?"}) {
-    if (start.starts_with(cell)) return line;
-  }
-  line = line.substr(0, start.starts_with('#') ? 0 : std::min(line.find(" #"), line.find("\t# ")));
-  return trim(line, ";|,\t \"'").empty() ? std::string_view() : line;
+  return alone.empty() ? in_words : alone;
 }
 
 struct Layout {
-  Columns columns;
+  std::vector<std::size_t> columns;  // Where a row has its coordinates, slowest axis first.
+  std::size_t width = 0;             // How many columns there are in all.
+  char separator = ' ';              // What parts them, if some are not coordinates.
   std::size_t first_row = 0;
 };
 
-// Whatever stands above a header that names the axes is a title. Without such a header, one heading is let pass.
-Layout find_layout(const std::vector<std::string_view>& lines, std::size_t dimensions) {
-  const std::string_view axes = std::string_view("zyx").substr(3 - dimensions);
-  Layout layout{{{0, 1, 2}, dimensions}};
-  layout.columns.wanted.resize(dimensions);
-  bool first = true;
-  for (std::size_t i = 0; i < lines.size(); ++i) {
-    const std::string_view line = content(lines[i]);
-    if (line.empty()) {
-      // NumPy writes its header as a comment.
-      const auto named = lines[i].starts_with('#') ? named_columns(lines[i].substr(1), axes) : std::nullopt;
-      if (first && named && named->count == dimensions) layout.columns = *named;
-      continue;
+// The layout that a line gives as a header, if it names every axis of the array.
+std::optional<Layout> read_header(const Line& line, std::string_view text, std::size_t dimensions) {
+  Layout layout{.columns = {}, .separator = separator_of(text, ";|\t,")};
+  Cells cells = split(text, layout.separator);
+  // A unit in brackets belongs to the name before it.
+  if (layout.separator == ' ')
+    std::erase_if(cells, [](auto cell) { return trim(cell, "()[]").size() + 2 == cell.size(); });
+  layout.width = cells.size();
+  const std::string_view axes = axis_letters.substr(3 - dimensions);
+  if (std::ranges::any_of(axes, [&](char axis) { return columns_of(axis, cells).empty(); })) return std::nullopt;
+  for (const char axis : axis_letters) {
+    const std::vector<std::size_t> found = columns_of(axis, cells);
+    if (found.size() > 1) throw line.error(std::string("two columns name the axis ") + axis + "; rename one");
+    if (!found.empty() && axes.find(axis) == npos) {
+      throw line.error(std::string("names the axis ") + axis + ", but the array is " + std::to_string(dimensions) +
+                       "-D");
     }
-    if (const auto named = named_columns(line, axes)) {
-      const std::string_view more = std::string_view("zyx").substr(2 - std::min<std::size_t>(dimensions, 2));
-      if (more == axes || !named_columns(line, more)) return {*named, i + 1};
-      throw std::runtime_error("line " + std::to_string(i + 1) + " names the axis " + more[0] + ", but the array is " +
-                               std::to_string(dimensions) + "-D");
-    }
-    if (first && is_heading(line)) layout.first_row = i + 1;
-    if (to_number(split(line).front(), true) && split(line).size() >= dimensions) break;
-    first = false;
+    if (!found.empty()) layout.columns.push_back(found.front());
   }
   return layout;
 }
 
-std::string read_all(std::FILE* file) {
-  std::string bytes;
-  std::array<char, 4096> chunk{};
-  while (const std::size_t count = std::fread(chunk.data(), 1, chunk.size(), file)) {
-    bytes.append(chunk.data(), count);
-    if (bytes.size() > max_count) throw std::runtime_error("larger than the limit of 1 GiB");
+// A spreadsheet's bad cell is no comment.
+bool is_comment(std::string_view line) {
+  return line.starts_with('#') && !is_one_of(line.substr(0, line.find_first_of(";|,\t ")),
+                                             {"#N/A", "#VALUE!", "#DIV/0!", "#REF!", "#NUM!", "#NAME?"});
+}
+
+// Any text may stand above a header. Without a header, only comments may stand above the points.
+Layout find_layout(std::span<const Line> lines, std::size_t dimensions) {
+  std::size_t above = 0;
+  for (; above < lines.size(); ++above) {
+    const std::string_view text = lines[above].text;
+    if (is_comment(text)) continue;
+    if (std::optional<Layout> layout = read_header(lines[above], text, dimensions)) {
+      layout->first_row = above + 1;
+      return *layout;
+    }
+    if (to_number(trim(text.substr(0, text.find_first_of(";|,\t "))))) break;
   }
-  if (std::ferror(file) != 0) throw std::runtime_error(std::generic_category().message(errno));
-  return bytes;
+
+  Layout layout{.columns = {0, 1, 2}, .width = dimensions, .first_row = above};
+  layout.columns.resize(dimensions);
+  for (const Line& line : lines.first(above)) {
+    if (!is_comment(line.text)) {
+      throw line.error("neither a point nor a header that names the axes \"" +
+                       std::string(std::string_view("z y x").substr(6 - 2 * dimensions)) +
+                       "\"; name the columns so, or make the line a comment with \"# \"");
+    }
+    // NumPy writes its header as a comment.
+    std::string words(line.text.substr(1));
+    std::ranges::replace_if(
+        words, [](char c) { return std::string_view(";|,\t").find(c) != npos; }, ' ');
+    const std::optional<Layout> named = read_header(line, words, dimensions);
+    if (named && named->width == dimensions) {
+      layout.columns = named->columns;
+    } else if (named && !std::ranges::is_sorted(named->columns)) {
+      throw line.error("this comment may give the order of the columns; put a header above the points");
+    }
+  }
+  return layout;
+}
+
+// Holds a file to one decimal `mark`. Semicolons go with decimal commas; elsewhere "1,234" may be a thousand.
+void check_mark(const Line& line, std::string_view number, char separator, char& mark) {
+  const std::size_t at = number.find_last_of(".,");
+  if (at == npos) return;
+  if (mark != 0 && mark != number[at]) throw line.error("the file has both decimal points and decimal commas");
+  mark = number[at];
+  if (mark == ',' && separator != ';' && number.size() == at + 4) {
+    throw line.error("a comma may mark decimals or group thousands; use decimal points, or semicolons between columns");
+  }
+}
+
+bool is_unit(std::string_view cell) {
+  return cell.empty() || cell == "-" ||
+         is_one_of(plain_name(cell), {"mm", "px", "pixel", "pixels", "voxel", "voxels", "index"});
 }
 
 }  // namespace
 
 std::vector<double> parse_points(std::string_view text, std::size_t dimensions) {
-  const std::string plain = plain_text(text);
-  std::vector<std::string_view> lines;
-  for (std::size_t start = 0; start < plain.size(); start += lines.back().size() + 1) {
-    lines.push_back(std::string_view(plain).substr(start, plain.find('\n', start) - start));
-  }
+  std::vector<Line> lines;
+  examples::for_each_line(text, [&](const Line& line) {
+    if (trim(line.text, ";|,\t \"'\x1A").empty() || line.text.starts_with("```")) return;
+    const std::string_view bare = trim(line.text, " ");
+    lines.push_back({trim(bare, " \t").starts_with("# ") ? trim(bare, " \t") : bare, line.number});
+  });
+  const auto [columns, width, header_separator, first_row] = find_layout(lines, dimensions);
 
-  const auto [columns, first_row] = find_layout(lines, dimensions);
   std::vector<double> points;
-  for (std::size_t i = first_row; i < lines.size(); ++i) {
-    const std::string_view line = content(lines[i]);
-    if (!line.empty()) read_row(line, i + 1, columns, points);
+  char mark = 0;
+  for (std::size_t row = first_row; row < lines.size(); ++row) {
+    const Line& line = lines[row];
+    const char separator = width == dimensions ? separator_of_numbers(line.text, width) : header_separator;
+    const Cells cells = split(line.text, separator, width);
+    // Other separators than blanks show which cells are empty.
+    const std::size_t least = separator == ' ' ? width : std::ranges::max(columns) + 1;
+    const bool fits = cells.size() >= least && cells.size() <= width;
+    if (is_comment(line.text)) {
+      if (!fits || line.text.starts_with("# ") || std::ranges::min(columns) == 0) continue;
+      throw line.error("may be a comment or a point; put a space after the #, or the label in quotes");
+    }
+    if (!fits) {
+      throw line.error("expected " + std::to_string(width) + (width == 1 ? " column" : " columns") + ", got " +
+                       std::to_string(cells.size()));
+    }
+    if (row == first_row && std::ranges::all_of(cells, is_unit)) continue;
+    for (const std::size_t column : columns) {
+      const std::optional<double> value = to_number(cells[column]);
+      if (!value || !std::isfinite(*value)) {
+        throw line.error("column " + std::to_string(column + 1) + " is not a finite number");
+      }
+      check_mark(line, cells[column], separator, mark);
+      points.push_back(*value);
+    }
   }
   return points;
 }
 
 std::vector<double> read_points(const std::string& path, std::size_t dimensions) {
-  try {
-    if (path == "-") return parse_points(read_all(stdin), dimensions);
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
-    if (!file) throw std::runtime_error(std::generic_category().message(errno));
-    return parse_points(read_all(file.get()), dimensions);
-  } catch (const std::runtime_error& error) {
-    throw std::runtime_error((path == "-" ? "standard input" : path) + ": " + error.what());
-  }
+  return examples::parse_file(path, 1, [&](std::string_view text) { return parse_points(text, dimensions); });
 }
 
 std::vector<float> narrow_points(std::span<const double> points, const Grid& grid) {

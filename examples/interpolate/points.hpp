@@ -12,10 +12,7 @@
 namespace interpolate {
 
 /// The coordinates in a table with one point on each line: `z y x`, `y x` or `x`, by the number of `dimensions`.
-///
-/// Columns are parted by spaces, tabs, commas, semicolons or bars. Blank lines, `#` comments and a header row are
-/// skipped. A header that names the axes chooses the columns, in any order and among others.
-/// Throws `std::runtime_error` with the number and text of a bad line.
+/// docs/examples.md states the rules. Throws `std::runtime_error` with the number and text of a line that breaks one.
 std::vector<double> parse_points(std::string_view text, std::size_t dimensions);
 
 /// The same for a file, or for standard input if `path` is `-`. Errors name the file.

@@ -1,21 +1,17 @@
 #ifndef GPUTOOLS_EXAMPLES_LLVM_PTX_FILTER_HPP
 #define GPUTOOLS_EXAMPLES_LLVM_PTX_FILTER_HPP
 
-#include <fcntl.h>
-#include <pthread.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <array>
 #include <cerrno>
-#include <csignal>
-#include <cstddef>
-#include <future>
+#include <cstdio>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <system_error>
-#include <utility>
 #include <vector>
 
 namespace llvm_ptx {
@@ -27,61 +23,29 @@ struct Filtered {
   int status = 0;  ///< As a shell gives it: 128 and the signal's number if it was killed.
 };
 
-/// A pipe that no child inherits by accident.
-class ChildPipe {
+/// A file that lives in memory alone. Unlike a pipe it never fills up, so nobody waits for a reader.
+class MemoryFile {
  public:
-  ChildPipe() {
-    if (pipe2(ends_.data(), O_CLOEXEC) != 0) throw std::system_error(errno, std::generic_category(), "pipe");
-  }
-  ChildPipe(const ChildPipe&) = delete;
-  ChildPipe(ChildPipe&&) = delete;
-  ChildPipe& operator=(const ChildPipe&) = delete;
-  ChildPipe& operator=(ChildPipe&&) = delete;
-  ~ChildPipe() {
-    close_reader();
-    close_writer();
-  }
-
-  [[nodiscard]] int reader() const { return ends_[0]; }
-  [[nodiscard]] int writer() const { return ends_[1]; }
-  void close_reader() { close_end(ends_[0]); }
-  void close_writer() { close_end(ends_[1]); }
-
-  /// Reads until the other end is closed.
-  [[nodiscard]] std::string read_all() const {
-    std::string text;
-    std::array<char, 16384> block{};
-    for (;;) {
-      const ssize_t size = read(reader(), block.data(), block.size());
-      if (size > 0) {
-        text.append(block.data(), static_cast<std::size_t>(size));
-      } else if (size == 0 || errno != EINTR) {
-        return text;
-      }
+  explicit MemoryFile(std::string_view text = {})
+      : file_(fdopen(memfd_create("filter", MFD_CLOEXEC), "w+"), std::fclose) {
+    if (!file_ || (!text.empty() && std::fwrite(text.data(), 1, text.size(), file_.get()) != text.size())) {
+      throw std::system_error(errno, std::generic_category(), "cannot make a file in memory");
     }
+    std::rewind(file_.get());
   }
 
-  /// Writes as much of `text` as the other end takes, and closes this one. Call it on a thread of its own, since it
-  /// blocks SIGPIPE there: a reader that gives up early must not kill the process.
-  void write_all(std::string_view text) {
-    sigset_t broken_pipe{};
-    sigemptyset(&broken_pipe);
-    sigaddset(&broken_pipe, SIGPIPE);
-    pthread_sigmask(SIG_BLOCK, &broken_pipe, nullptr);
-    while (!text.empty()) {
-      const ssize_t size = write(writer(), text.data(), text.size());
-      if (size < 0 && errno != EINTR) break;
-      if (size > 0) text.remove_prefix(static_cast<std::size_t>(size));
+  [[nodiscard]] int descriptor() const { return fileno(file_.get()); }
+
+  [[nodiscard]] std::string text() const {
+    std::string text(static_cast<std::size_t>(lseek(descriptor(), 0, SEEK_END)), '\0');
+    if (pread(descriptor(), text.data(), text.size(), 0) != std::ssize(text)) {
+      throw std::system_error(errno, std::generic_category(), "cannot read a file in memory");
     }
-    close_writer();
+    return text;
   }
 
  private:
-  static void close_end(int& end) {
-    if (end >= 0) close(std::exchange(end, -1));
-  }
-
-  std::array<int, 2> ends_{-1, -1};
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
 };
 
 /// Runs `command`, without a shell, on `input`, and waits. Throws `std::system_error` if it cannot be started.
@@ -91,32 +55,22 @@ inline Filtered filter(std::vector<std::string> command, std::string_view input)
   for (std::string& word : command) argv.push_back(word.data());
   argv.push_back(nullptr);
 
-  ChildPipe in;
-  ChildPipe out;
-  ChildPipe err;
+  const MemoryFile in(input);
+  const MemoryFile out;
+  const MemoryFile err;
   posix_spawn_file_actions_t actions{};
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, in.reader(), STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, out.writer(), STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, err.writer(), STDERR_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, in.descriptor(), STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, out.descriptor(), STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, err.descriptor(), STDERR_FILENO);
   pid_t child = 0;
   const int error = posix_spawnp(&child, argv[0], &actions, nullptr, argv.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) throw std::system_error(error, std::generic_category(), "cannot run " + command[0]);
-  in.close_reader();
-  out.close_writer();
-  err.close_writer();
-
-  // All three pipes move at once, or a full one would stop the child for good.
-  auto written = std::async(std::launch::async, [&] { in.write_all(input); });
-  auto errors = std::async(std::launch::async, [&] { return err.read_all(); });
-  Filtered result{.output = out.read_all(), .errors = errors.get()};
-  written.get();
   int status = 0;
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }
-  result.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
-  return result;
+  return {out.text(), err.text(), WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status)};
 }
 
 }  // namespace llvm_ptx

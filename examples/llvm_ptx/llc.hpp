@@ -17,7 +17,7 @@ class LlcMissing : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// LLVM's code generator, run through pipes.
+/// LLVM's code generator, run as a child process.
 struct Llc {
   std::string program = "llc";
 

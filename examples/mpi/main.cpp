@@ -78,8 +78,8 @@ int main(int argc, char** argv) {
   if (!world.is_root()) {
     // The root reports what went wrong on any rank, so that it is said once.
     try {
-      const examples::Arguments arguments(usage, {argv + 1, argv + argc});
-      if (!arguments.wants_help()) decode(world, arguments);
+      const examples::Arguments arguments(usage, argc, argv);
+      if (!arguments.help()) decode(world, arguments);
       return 0;
     } catch (const std::exception&) {
       return 1;

@@ -1,9 +1,9 @@
 // Runs piglit's OpenCL program tests on Device::best(), or compares two such runs.
 
-#include "common/arguments.hpp"
 #include "common/output_file.hpp"
 #include "common/parallel.hpp"
 #include "judge.hpp"
+#include "options.hpp"
 #include "results.hpp"
 #include "workers.hpp"
 
@@ -25,6 +25,7 @@
 namespace {
 
 namespace fs = std::filesystem;
+using conformance::Options;
 using conformance::Progress;
 using conformance::Result;
 
@@ -46,9 +47,9 @@ std::vector<std::string> find_files(const fs::path& root) {
   return files;
 }
 
-std::vector<std::string> choose_files(const fs::path& root, const examples::Arguments& arguments) {
+std::vector<std::string> choose_files(const fs::path& root, const Options& options) {
   std::vector<std::string> files;
-  if (const auto list = arguments.text("--list")) {
+  if (const auto& list = options.list) {
     std::istringstream in(piglit::read_text(*list));
     for (std::string line; std::getline(in, line);) {
       if (!piglit::trim(line).empty()) files.push_back(piglit::trim(line));
@@ -56,11 +57,10 @@ std::vector<std::string> choose_files(const fs::path& root, const examples::Argu
   } else {
     files = find_files(root);
   }
-  const std::string only = arguments.text("--only").value_or("");
-  const std::size_t every = arguments.number("--every", 1, 1'000'000).value_or(1);
   std::size_t seen = 0;
-  std::erase_if(files,
-                [&](const std::string& file) { return file.find(only) == std::string::npos || seen++ % every != 0; });
+  std::erase_if(files, [&](const std::string& file) {
+    return file.find(options.only) == std::string::npos || seen++ % options.every != 0;
+  });
   if (files.empty()) throw std::runtime_error("there are no such test files in " + root.string());
   return files;
 }
@@ -68,11 +68,11 @@ std::vector<std::string> choose_files(const fs::path& root, const examples::Argu
 /// One run over a list of files. Every process appends its results to one nameless file.
 class Run {
  public:
-  Run(const fs::path& root, const examples::Arguments& arguments)
+  Run(const fs::path& root, const Options& options)
       : root_(fs::absolute(root)),
-        files_(choose_files(root, arguments)),
-        seconds_(static_cast<unsigned>(arguments.number("--timeout", 1, 86'400).value_or(120))),
-        judge_(arguments.text("--compile").value_or("")) {
+        files_(choose_files(root, options)),
+        seconds_(options.timeout),
+        judge_(options.compile) {
     if (!log_ || fcntl(fileno(log_.get()), F_SETFL, O_APPEND) != 0)
       throw std::runtime_error("cannot make a temporary file");
   }
@@ -140,11 +140,9 @@ class Run {
                                                        [](std::FILE* file) { return std::fclose(file); }};
 };
 
-void run(const examples::Arguments& arguments) {
-  const auto path = arguments.text("PATH");
-  if (!path) throw examples::UsageError("expected a folder of test files");
-  if (const auto reference = arguments.text("--compare")) {
-    if (conformance::compare(read_results(piglit::read_text(*reference)), read_results(piglit::read_text(*path)),
+void run(const Options& options) {
+  if (const auto& reference = options.compare) {
+    if (conformance::compare(read_results(piglit::read_text(*reference)), read_results(piglit::read_text(options.path)),
                              std::cout))
       return;
     throw std::runtime_error("the second run falls short of the first");
@@ -152,33 +150,25 @@ void run(const examples::Arguments& arguments) {
 
   const rlimit no_core_files{};
   setrlimit(RLIMIT_CORE, &no_core_files);
-  examples::OutputFile output(arguments.text("--output").value_or("-"));
-  const auto results =
-      read_results(Run(*path, arguments)(arguments.number("--jobs", 1, 1024).value_or(examples::thread_count())));
+  examples::OutputFile output(options.output.value_or("-"));
+  const auto results = read_results(Run(options.path, options)(options.jobs.value_or(examples::thread_count())));
   for (const auto& [key, result] : results) {
-    if (arguments.has("--output") || result.outcome != "pass")
+    if (options.output || result.outcome != "pass")
       output.write(conformance::result_line(key.first, key.second, result));
   }
   output.commit();
-  if (!conformance::summarize(results, std::cout) && !arguments.has("--output"))
+  if (!conformance::summarize(results, std::cout) && !options.output)
     throw std::runtime_error("some cases did not pass");
 }
 
 }  // namespace
 
-int main(int argc, char** argv) {
-  const examples::Usage usage{
-      "conformance",
-      "Runs piglit's OpenCL program tests on the device that GPUTOOLS_BACKEND and GPUTOOLS_DEVICE choose.\n"
-      "A .cl file with no piglit header is only built.",
-      {{"PATH", "", "a folder of .cl and .program_test files; with --compare, a file of results"},
-       {"--list", "FILE", "run the files named in FILE, one to a line, from PATH"},
-       {"--only", "TEXT", "run the files whose path holds TEXT"},
-       {"--every", "N", "run every Nth file"},
-       {"--jobs", "N", "how many processes to use; the default is one for each processor"},
-       {"--timeout", "SECONDS", "the limit for one build or one case; the default is 120"},
-       {"--compile", "ARCH", "only compile, for a CUDA architecture such as sm_90, with no GPU"},
-       {"--output", "FILE", "write every case's result to FILE; otherwise any that fails is printed, and is an error"},
-       {"--compare", "FILE", "say how the results in PATH fare on the cases that pass in FILE"}}};
-  return examples::run_main(argc, argv, usage, run);
+int main(int argc, char** argv) try {
+  if (const auto options = conformance::read_options(argc, argv)) run(*options);
+} catch (const conformance::UsageError& error) {
+  std::cerr << "conformance: " << error.what() << "\nTry 'conformance --help'.\n";
+  return 2;
+} catch (const std::exception& error) {
+  std::cerr << "conformance: " << error.what() << '\n';
+  return 1;
 }

@@ -1,3 +1,7 @@
+if(NOT TARGET fft)
+  return()
+endif()
+
 gputools_test(fft transform.cpp)
 target_link_libraries(test_fft PRIVATE fft_transform)
 

@@ -239,9 +239,11 @@ TEST_CASE("A stream gives the same packets whatever the size of its batches") {
     for (const std::size_t batch_lines : {1U, 5U, 8U, 23U, 24U, 1000U}) {
       RepeatedLines source(lines, 24);
       PacketStream stream(decoder, Schedule::row, source, batch_lines);
-      examples::Sha256 hash;
-      for (auto packets = stream.next(); !packets.empty(); packets = stream.next()) hash.update(packets);
-      CHECK(hash.hex() == sha256_hex(expected));
+      Bytes received;
+      for (auto packets = stream.next(); !packets.empty(); packets = stream.next()) {
+        received.insert(received.end(), packets.begin(), packets.end());
+      }
+      CHECK(sha256_hex(received) == sha256_hex(expected));
       CHECK(stream.next().empty());
     }
   });

@@ -78,7 +78,7 @@ TEST_CASE_METHOD(Folder, "Without files, teletext shows a page, the device, the 
   CHECK_THAT(result.out, ContainsSubstring("|GPUTOOLS teletext test 0123456789 (ok?) |"));
   CHECK_THAT(result.out, ContainsSubstring("), kernel cache hit\n100 lines, ") && ContainsSubstring(" lines a second"));
   CHECK(result.err.empty());
-  CHECK_THAT(succeeds("teletext --help").out, ContainsSubstring("[--schedule plain|row]"));
+  CHECK_THAT(succeeds("teletext --help").out, ContainsSubstring("--schedule plain|row"));
 }
 
 TEST_CASE_METHOD(Folder, "A file is decoded by row unless the plain schedule is asked for") {
