@@ -17,6 +17,16 @@ from results import Results
 
 HERE = Path(__file__).resolve().parent
 PARTS = ("library", "cupy", "two-cores", "start", "memory", "compile")
+# Each timed compilation's file and flags.
+COMPILES = {
+    "compiled": ["full.cpp", "-DGPUTOOLS_COMPILED"],
+    "core": ["core.cpp"],
+    "extern": ["extern.cpp"],
+    "full": ["full.cpp"],
+    "library": ["full.cpp", "-DGPUTOOLS_IMPLEMENTATION"],
+    "clhpp": ["clhpp.cpp"],
+    "boost": ["boost.cpp"],
+}
 Command = Sequence[Union[str, Path]]
 
 
@@ -57,7 +67,7 @@ class Session:
                     self.results.add(f"{name}/allocations", run["allocations"])
 
     def library(self) -> None:
-        # Beside a GPU, the cases that no target needs, and the CPU's largest, would be a good part of the whole run.
+        # Beside a GPU, the cases that no table shows, and the CPU's largest, would be a good part of the whole run.
         self.google_benchmark([], "." if self.best == "cpu" else "-^cpu/add/(boost|.*/26/)|preallocated", "")
 
     def cupy(self) -> None:
@@ -99,13 +109,13 @@ class Session:
         self.results.machine["compiler"] = output_of([compiler, "--version"]).splitlines()[0]
         for _ in range(3):
             for level in ("O0", "O2"):
-                for source in sorted((HERE / "compile_time").glob("*.cpp")):
+                for name, (source, *flags) in COMPILES.items():
                     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-                    output_of([compiler, "-std=c++20", f"-{level}", f"-I{HERE.parents[1]}/include", "-c", source,
-                               "-o", self.scratch / "timed.o"])
+                    output_of([compiler, "-std=c++20", f"-{level}", f"-I{HERE.parents[1]}/include", *flags,
+                               "-c", HERE / "compile_time" / source, "-o", self.scratch / "timed.o"])
                     after = resource.getrusage(resource.RUSAGE_CHILDREN)
                     seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-                    self.results.add(f"compile/{level}/{source.stem}", seconds * 1e6)
+                    self.results.add(f"compile/{level}/{name}", seconds * 1e6)
 
 
 def main() -> int:

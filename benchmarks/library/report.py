@@ -1,111 +1,120 @@
-"""Prints each measured figure beside its target: report.py RESULTS.json"""
+"""Prints a run's figures as tables: report.py RESULTS.json"""
 
 import sys
 from pathlib import Path
-from typing import Iterator, NamedTuple, Optional
+from typing import Callable
 
 from results import SIZES, Results
 
+Table = list[list[str]]  # with its heading first, or empty if nothing in it was measured
+DEVICES = {"cuda": "CUDA", "opencl": "OpenCL", "cpu": "CPU"}
+SIZE_NAMES = [f"2^{size}" for size in SIZES]
 
-class Row(NamedTuple):
-    """A figure of `ours`: alone, or over or under the least of `rivals`."""
-
-    title: str
-    ours: str
-    rivals: tuple[str, ...] = ()
-    at_most: Optional[float] = None  # ours, or ours over the rival's
-    at_least: Optional[float] = None  # the rival's over ours
-
-
-def add_job_rows() -> Iterator[Row]:
-    def row(title: str, device: str, size: int, *rivals: str, **target: Optional[float]) -> Row:
-        names = (rival if "/" in rival else f"{device}/add/{rival}" for rival in rivals)
-        return Row(f"{title} 2^{size}", f"{device}/add/gputools/{size}", tuple(f"{n}/{size}" for n in names), **target)
-
-    for title, rival in (("alone", "raw_alone"), ("beside live buffers", "raw")):
-        for size in SIZES:
-            yield row(f"CUDA add : plain driver {title},", "cuda", size, rival, at_least=5 if size == 26 else 2)
-    for size, limit in ((10, 1.6), (20, 2.5), (26, 1.35)):
-        yield row("CUDA add : floor,", "cuda", size, "floor", at_most=limit)
-    peers = ("opencl/add/boost", "cupy", "runtime")
-    yield row("CUDA add : best peer,", "cuda", 10, *peers, at_most=1.1)
-    for size, gain in ((20, 1.5), (23, 4), (26, 4)):
-        yield row("CUDA add : best peer,", "cuda", size, *peers, at_least=gain)
-    for size in SIZES:
-        yield row("OpenCL add : Boost.Compute,", "opencl", size, "boost", at_least=4 if size == 26 else 2)
-    for size in SIZES:
-        yield row("CPU add : raw OpenCL,", "cpu", size, "raw", at_least=1)
-    for size in SIZES:
-        yield row("CUDA add on 2 cores : preallocated,", "two_cores_cuda", size, "preallocated", at_least=1)
-
-
-def rows() -> Iterator[Row]:
-    yield from add_job_rows()
-    yield Row("Stream of jobs : floor", "cuda/stream/gputools", ("cuda/stream/floor",), at_least=1.25)
-    yield Row("Replay : raw launches", "cuda/replay/gputools", ("cuda/launch/raw",), at_least=4)
-    yield Row("read_buffer : plain copy", "cuda/read/gputools", ("cuda/read/raw",), at_least=2.5)
-    yield Row("8 threads : raw streams", "cuda/threads/gputools", ("cuda/threads/raw",), at_least=0.9)
-    yield Row("Start : raw driver", "cuda/start/gputools", ("cuda/start/raw",), at_most=1.1)
-    yield Row("Cache hit, us", "cuda/start/from_source", at_most=2000)
-    yield Row("Cache hit loads NVRTC", "cuda/start/nvrtc_loaded", at_most=0)
-    for device, label in (("cuda", "CUDA"), ("opencl", "OpenCL"), ("cpu", "CPU")):
-        yield Row(f"{label} launch : raw", f"{device}/launch/gputools", (f"{device}/launch/raw",), at_most=1.05)
-        yield Row(f"{label} launch, allocations", f"{device}/launch/gputools/allocations", at_most=0)
-        yield Row(f"{label} empty run, us", f"{device}/empty_run/gputools", at_most=1)
-        yield Row(f"{label} create and free, us", f"{device}/buffer/gputools", at_most=0.3)
-        yield Row(f"{label} staging, MiB", f"{device}/memory/staging", at_most=64)
-        # "None" needs a tolerance: the driver's own threads wake, and the allocator keeps a few pages.
-        yield Row(f"{label} idle, % of a core", f"{device}/memory/idle_cpu", at_most=1)
-        yield Row(f"{label} host growth, MiB", f"{device}/memory/host_growth", at_most=1)
-        yield Row(f"{label} device growth, MiB", f"{device}/memory/device_growth", at_most=0)
-    for level in ("O0", "O2"):
-        yield Row(f"core.hpp : CLHPP, -{level}", f"compile/{level}/core", (f"compile/{level}/clhpp",), at_most=1.5)
-        yield Row(f"gputools.hpp : Boost.Compute, -{level}", f"compile/{level}/full",
-                  (f"compile/{level}/boost",), at_most=2)
-        yield Row(f"The same with extern template, -{level}", f"compile/{level}/extern",
-                  (f"compile/{level}/boost",), at_most=2)
+# Each row's title, our case and the rival's.
+ADD_JOB_RIVALS = [
+    ("CUDA: plain driver calls", "cuda/add/gputools", "cuda/add/raw_alone"),
+    ("CUDA: the same beside live buffers", "cuda/add/gputools", "cuda/add/raw"),
+    ("CUDA: the CUDA runtime", "cuda/add/gputools", "cuda/add/runtime"),
+    ("CUDA: CuPy", "cuda/add/gputools", "cuda/add/cupy"),
+    ("CUDA: the floor", "cuda/add/gputools", "cuda/add/floor"),
+    ("CUDA on two cores: preallocated", "two_cores_cuda/add/gputools", "two_cores_cuda/add/preallocated"),
+    ("OpenCL: Boost.Compute", "opencl/add/gputools", "opencl/add/boost"),
+    ("OpenCL: plain driver calls", "opencl/add/gputools", "opencl/add/raw"),
+    ("CPU: plain driver calls", "cpu/add/gputools", "cpu/add/raw"),
+]
+OTHER_RIVALS = [
+    *((f"A launch, {label} : the raw call", f"{device}/launch/gputools", f"{device}/launch/raw")
+      for device, label in DEVICES.items()),
+    ("`replay` : raw launches", "cuda/replay/gputools", "cuda/launch/raw"),
+    ("`replay` : a raw CUDA graph", "cuda/replay/gputools", "cuda/replay/raw"),
+    ("A stream of jobs : the floor", "cuda/stream/gputools", "cuda/stream/floor"),
+    ("`read_buffer` : a plain copy", "cuda/read/gputools", "cuda/read/raw"),
+    ("8 threads : raw streams", "cuda/threads/gputools", "cuda/threads/raw"),
+    ("Start : a driver program", "cuda/start/gputools", "cuda/start/raw"),
+]
+COSTS = {
+    "An empty run, µs": "empty_run/gputools",
+    "Creating and freeing a buffer, µs": "buffer/gputools",
+    "Heap allocations in a launch": "launch/gputools/allocations",
+    "A cache hit, µs": "start/from_source",
+    "Times that a cache hit loads NVRTC": "start/nvrtc_loaded",
+    "Staging memory, MiB": "memory/staging",
+    "Idle, % of a core": "memory/idle_cpu",
+    "Growth on the host, MiB": "memory/host_growth",
+    "Growth on the device, MiB": "memory/device_growth",
+}
+COMPILES = {
+    "A file that calls `Device::best()`, with `gputools::compiled`": "compiled",
+    "The library behind `gputools::compiled`, built once": "library",
+    "The same file, header-only": "full",
+    "The same file, header-only with `extern template`": "extern",
+    "A file that is handed a device, with `core.hpp`": "core",
+    "The same job with OpenCL-CLHPP": "clhpp",
+    "The same job with Boost.Compute": "boost",
+}
 
 
 def number(figure: float) -> str:
     return f"{figure:.0f}" if figure >= 1000 else f"{figure:.3g}"
 
 
-def judged(results: Results, row: Row) -> Optional[list[str]]:
-    rivals = [name for name in row.rivals if name in results.samples]
-    if row.ours not in results.samples or (row.rivals and not rivals):
-        return None
-    figure = results.median(row.ours)
-    times = ""
-    if rivals:
-        rival = min(rivals, key=results.median)
-        ours, theirs = figure, results.median(rival)
-        figure = theirs / ours if row.at_least else ours / theirs
-        times = f"{number(ours)} : {number(theirs)} ~{max(results.spread(row.ours), results.spread(rival)):.0%}"
-    if row.at_least:
-        shown, target, met = f"{figure:.2f}x speed", f">= {row.at_least}", figure >= row.at_least
-    else:
-        assert row.at_most is not None
-        shown = f"{figure:.2f}x time" if rivals else number(figure)
-        target, met = f"<= {row.at_most}", figure <= row.at_most
-    return [row.title, shown, target, "met" if met else "SHORT", times]
+def median(results: Results, case: str, unit: float = 1) -> str:
+    return number(results.median(case) / unit) if case in results.samples else "-"
 
 
-def verdicts(results: Results) -> list[list[str]]:
-    heading = ["gputools : rival", "Figure", "Target", "Verdict", "Times, us ~spread"]
-    return [heading, *(cells for row in rows() if (cells := judged(results, row)))]
+def speed(results: Results, ours: str, theirs: str) -> str:
+    """How many times as fast we are, with the noisier side's spread."""
+    if ours not in results.samples or theirs not in results.samples:
+        return "-"
+    spread = max(results.spread(ours), results.spread(theirs))
+    return f"{results.median(theirs) / results.median(ours):.2f} ±{spread:.0%}"
 
 
-def add_job_times(results: Results) -> list[list[str]]:
-    table = [["Add job, us", *(f"2^{size}" for size in SIZES)]]
+def measured(heading: list[str], rows: Table) -> Table:
+    rows = [row for row in rows if set(row[1:]) != {"-"}]
+    return [heading, *rows] if rows else []
+
+
+def add_job_times(results: Results) -> Table:
     names = {name.rpartition("/")[0] for name in results.samples if "/add/" in name and "two_cores" not in name}
-    for name in sorted(names):
-        cases = [f"{name}/{size}" for size in SIZES]
-        cells = [number(results.median(case)) if case in results.samples else "-" for case in cases]
-        table.append([name.replace("/add/", " "), *cells])
-    return table if names else []
+    return measured(["Add job, µs", *SIZE_NAMES], [
+        [name.replace("/add/", " "), *(median(results, f"{name}/{size}") for size in SIZES)] for name in sorted(names)])
 
 
-def aligned(table: list[list[str]]) -> str:
+def add_job_speeds(results: Results) -> Table:
+    return measured(["gputools is this many times as fast as", *SIZE_NAMES], [
+        [title, *(speed(results, f"{ours}/{size}", f"{theirs}/{size}") for size in SIZES)]
+        for title, ours, theirs in ADD_JOB_RIVALS])
+
+
+def other_jobs(results: Results) -> Table:
+    return measured(["gputools : rival", "Ours, µs", "Theirs, µs", "Times as fast"], [
+        [title, median(results, ours), median(results, theirs), speed(results, ours, theirs)]
+        for title, ours, theirs in OTHER_RIVALS])
+
+
+def costs(results: Results) -> Table:
+    return measured(["Cost", *DEVICES.values()], [
+        [title, *(median(results, f"{device}/{case}") for device in DEVICES)] for title, case in COSTS.items()])
+
+
+def compile_times(results: Results) -> Table:
+    return measured(["Seconds to compile", "`-O0`", "`-O2`"], [
+        [title, *(median(results, f"compile/{level}/{case}", 1e6) for level in ("O0", "O2"))]
+        for title, case in COMPILES.items()])
+
+
+# By their names in docs/performance.md.
+TABLES: dict[str, Callable[[Results], Table]] = {
+    "add job": add_job_times,
+    "add job's rivals": add_job_speeds,
+    "other jobs": other_jobs,
+    "costs": costs,
+    "compile times": compile_times,
+}
+
+
+def aligned(table: Table) -> str:
     widths = [max(map(len, column)) for column in zip(*table)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in table)
 
@@ -113,8 +122,7 @@ def aligned(table: list[list[str]]) -> str:
 def report(results: Results) -> str:
     sections = [
         "\n".join(f"{key}: {value}" for key, value in sorted(results.machine.items())),
-        aligned(add_job_times(results)),
-        aligned(verdicts(results)),
+        *(aligned(make(results)) for make in TABLES.values()),
         "\n".join(f"FAILED {error}" for error in sorted(set(results.errors))),
     ]
     return "\n\n".join(filter(None, sections))
