@@ -66,7 +66,7 @@ inline Reader add_image(gputools::Scope& gpu, gputools::Kernel& kernel, const pi
                         const std::vector<std::byte>& bytes) {
   const std::string format = argument.properties.at("image_channel_order") + ' ' +
                              argument.properties.at("image_channel_data_type") + ' ' + argument.values.scalar() +
-                             std::to_string(argument.values.lanes());
+                             std::to_string(argument.values.components());
   if (format == "RGBA FLOAT float4") return add_rgba_image<float>(gpu, kernel, argument, bytes);
   if (format == "RGBA SIGNED_INT8 char4") return add_rgba_image<std::int8_t>(gpu, kernel, argument, bytes);
   if (format == "RGBA UNSIGNED_INT8 uchar4") return add_rgba_image<std::uint8_t>(gpu, kernel, argument, bytes);

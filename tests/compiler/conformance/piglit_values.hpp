@@ -36,7 +36,7 @@ class Values {
   Values(const std::string& type, std::size_t count) : count_(count) {
     const std::size_t digits = type.find_first_of("123468");
     scalar_ = type.substr(0, digits);
-    if (digits != std::string::npos) lanes_ = std::stoul(type.substr(digits));
+    if (digits != std::string::npos) components_ = std::stoul(type.substr(digits));
     const std::string base = scalar_.starts_with('u') ? scalar_.substr(1) : scalar_;
     if (base == "char") width_ = 1;
     if (base == "short" || scalar_ == "half") width_ = 2;
@@ -44,10 +44,10 @@ class Values {
     if (base == "long" || scalar_ == "double") width_ = 8;
     if (width_ == 0) throw std::runtime_error("unknown type " + type);
     floating_ = scalar_ == "half" || scalar_ == "float" || scalar_ == "double";
-    bytes_.assign(count * std::bit_ceil(lanes_) * width_, std::byte{0xCD});
+    bytes_.assign(count * std::bit_ceil(components_) * width_, std::byte{0xCD});
   }
 
-  /// Takes a number for each lane, `repeat` and some numbers, or `random`.
+  /// Takes a number for each component, `repeat` and some numbers, or `random`.
   void assign(const std::vector<std::string>& words) {
     const bool repeats = words[0] == "repeat" && words.size() > 1;
     const bool random = words[0] == "random";
@@ -64,10 +64,10 @@ class Values {
 
   [[nodiscard]] const std::vector<std::byte>& bytes() const { return bytes_; }
   [[nodiscard]] const std::string& scalar() const { return scalar_; }
-  [[nodiscard]] std::size_t lanes() const { return lanes_; }
+  [[nodiscard]] std::size_t components() const { return components_; }
 
   /// The same shape, with the pattern in place of the numbers.
-  [[nodiscard]] Values unassigned() const { return {scalar_ + std::to_string(lanes_), count_}; }
+  [[nodiscard]] Values unassigned() const { return {scalar_ + std::to_string(components_), count_}; }
 
   /// Says how `actual` differs, or nothing if it matches. Only a NaN matches a NaN, and only an infinity itself.
   [[nodiscard]] std::string mismatch(const std::vector<std::byte>& actual, const Tolerance& tolerance) const {
@@ -83,11 +83,11 @@ class Values {
   }
 
  private:
-  [[nodiscard]] std::size_t size() const { return count_ * lanes_; }
+  [[nodiscard]] std::size_t size() const { return count_ * components_; }
   [[nodiscard]] std::uint64_t sign_bit() const { return std::uint64_t{1} << (8 * width_ - 1); }
 
   [[nodiscard]] std::size_t offset(std::size_t i) const {
-    return (i / lanes_ * std::bit_ceil(lanes_) + i % lanes_) * width_;
+    return (i / components_ * std::bit_ceil(components_) + i % components_) * width_;
   }
 
   [[nodiscard]] std::uint64_t load(const std::vector<std::byte>& from, std::size_t i) const {
@@ -143,7 +143,7 @@ class Values {
 
   std::string scalar_;
   std::size_t count_ = 0;
-  std::size_t lanes_ = 1;
+  std::size_t components_ = 1;
   std::size_t width_ = 0;
   bool floating_ = false;
   std::vector<std::byte> bytes_;

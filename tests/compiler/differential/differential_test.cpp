@@ -37,7 +37,7 @@ void check_every_seed(const Try& try_sample) {
   }
 }
 
-std::string first_wrong_lane(const gputools::Device& device, const Sample& sample) {
+std::string first_wrong_component(const gputools::Device& device, const Sample& sample) {
   const std::vector<std::byte> output =
       gputools::Program::from_source(device, sample.source, {.flags = {"-w"}}).run([&](gputools::Scope& gpu) {
         auto out = gpu.create_buffer(sample.checks.size() * differential::slot_bytes, std::byte{0xCD});
@@ -46,13 +46,14 @@ std::string first_wrong_lane(const gputools::Device& device, const Sample& sampl
       });
   for (std::size_t i = 0; i < sample.checks.size(); ++i) {
     const differential::Check& check = sample.checks[i];
-    for (std::size_t lane = 0; lane < check.expected.size(); ++lane) {
+    for (std::size_t component = 0; component < check.expected.size(); ++component) {
       const auto got =
-          differential::load(*check.type, &output[i * differential::slot_bytes + lane * check.type->size()]);
-      if (got == check.expected[lane]) continue;
+          differential::load(*check.type, &output[i * differential::slot_bytes + component * check.type->size()]);
+      if (got == check.expected[component]) continue;
       std::ostringstream fault;
       fault.precision(20);
-      fault << "lane " << lane << " should be " << check.expected[lane] << ", and is " << got << ", in\n" << check.code;
+      fault << "component " << component << " should be " << check.expected[component] << ", and is " << got << ", in\n"
+            << check.code;
       return fault.str();
     }
   }
@@ -64,7 +65,7 @@ bool check_backend(const char* backend) {
   for (const gputools::Device& device : support::every_device()) {
     if (device.backend_name() != std::string(backend)) continue;
     INFO(support::describe(device));
-    check_every_seed([&](const Sample& sample) { return first_wrong_lane(device, sample); });
+    check_every_seed([&](const Sample& sample) { return first_wrong_component(device, sample); });
     return true;
   }
   return false;

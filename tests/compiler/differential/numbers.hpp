@@ -1,7 +1,7 @@
 #ifndef GPUTOOLS_TESTS_DIFFERENTIAL_NUMBERS_HPP
 #define GPUTOOLS_TESTS_DIFFERENTIAL_NUMBERS_HPP
 
-// What OpenCL C specifies for one lane, worked out on the host. No result means that it is undefined or inexact.
+// What OpenCL C specifies for one component, worked out on the host. No result means that it is undefined or inexact.
 
 #include <array>
 #include <bit>

@@ -53,7 +53,7 @@ std::string standard_output_of(const std::function<void()>& action) {
 
 }  // namespace
 
-TEST_CASE("vector functions work lane by lane, and true lanes are -1") {
+TEST_CASE("vector functions work by components, and true ones are -1") {
   // i is (1, -2, 3, -4), f is the same in floats, and u is (0, 1, ... 15), but the compiler cannot know.
   const std::string values =
       "int4 i = (int4)(1, -2, 3, -4) * (int)x; float4 f = convert_float4(i), t; int4 k; "

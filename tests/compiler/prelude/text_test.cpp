@@ -10,7 +10,11 @@ namespace {
 
 using gputools::backend::Scalar;
 using gputools::detail::BuiltinCall;
+using gputools::detail::is_builtin_function;
+using gputools::detail::is_builtin_procedure;
 using gputools::detail::Prelude;
+using gputools::detail::resolve_builtin;
+using gputools::detail::resolve_printf;
 using gputools::detail::ValueType;
 using Kind = ValueType::Kind;
 namespace builtins = gputools::detail::builtins;
@@ -25,7 +29,7 @@ ValueType type(std::string_view text) {
   if (builtins::take(text, "write_only ")) result.access = ValueType::Access::write_only;
   if (text == "image2d_t") result.kind = Kind::image2d;
   result.scalar = builtins::take_scalar(text);
-  result.lanes = static_cast<std::uint8_t>(builtins::take_lanes(text));
+  result.components = static_cast<std::uint8_t>(builtins::take_components(text));
   if (text == "*") result.kind = Kind::pointer;
   return result;
 }
@@ -38,7 +42,7 @@ std::vector<ValueType> types(std::string_view list) {
 
 /// The signature that a call resolves to, or its error.
 std::string resolved(std::string_view name, std::string_view arguments) {
-  const BuiltinCall call = Prelude().resolve(name, types(arguments));
+  const BuiltinCall call = resolve_builtin(name, types(arguments));
   if (!call.error.empty()) return call.error;
   std::string parameters;
   for (const ValueType& parameter : call.parameters)
@@ -49,20 +53,23 @@ std::string resolved(std::string_view name, std::string_view arguments) {
 /// The text for a call of printf, or its error.
 std::string printed(std::string_view format, std::string_view arguments) {
   Prelude prelude;
-  const BuiltinCall call = prelude.resolve_printf(format, types(arguments));
-  return call.error.empty() ? prelude.text() : call.error;
+  const BuiltinCall call = resolve_printf(format, types(arguments));
+  if (!call.error.empty()) return call.error;
+  prelude.define(call);
+  return prelude.text();
 }
 
-void define_overloads(builtins::Definitions& definitions, const builtins::Entry& entry, Scalar scalar) {
-  for (const unsigned lanes : builtins::lane_counts) {
-    if (!entry.has(lanes) || (entry.each_lane && lanes != 3)) continue;
-    builtins::Binding binding{scalar, lanes};
-    if (entry.parameters.starts_with("Sm")) binding.m = 4;
-    if (entry.name.starts_with("_convert")) binding.d = entry.name == "_convert_double" ? Scalar::f64 : Scalar::u16;
-    if (entry.name == "_convert_float") binding.d = Scalar::f32;
-    if (entry.name == "_as") binding = {scalar, lanes, scalar, lanes};
-    definitions.define(entry, binding);
+/// A call of one overload, with each pointer in the first address space that it takes.
+BuiltinCall call_of(const builtins::Function& function, const builtins::Binding& binding) {
+  BuiltinCall call{.overload = {&function, binding}};
+  for (const builtins::GenericType& parameter : function.parameters) {
+    ValueType argument = builtins::type_of(parameter, binding);
+    const int first = std::countr_zero(parameter.qualifiers);
+    if (argument.kind == Kind::pointer) argument.space = static_cast<ValueType::Space>(first == 32 ? 1 : first);
+    if (argument.is_image() && first != 32) argument.access = static_cast<ValueType::Access>(first);
+    call.parameters.push_back(argument);
   }
+  return call;
 }
 
 }  // namespace
@@ -103,29 +110,39 @@ TEST_CASE("a call that OpenCL does not have is refused with its types") {
                                         {"write_imagef", "image2d_t, int2, float4"}}) {
     CHECK_THAT(resolved(name, arguments), ContainsSubstring(std::string("no overload of ") + name));
   }
-  CHECK_THAT(resolved("get_image_array_size", "image2d_t"), ContainsSubstring("not supported"));
+  CHECK_THAT(resolved("get_image_array_size", "image2d_t"), ContainsSubstring("no overload"));
+  CHECK(resolved("ctz", "int") == "ctz is not a built-in function of OpenCL C 1.2");
 }
 
 TEST_CASE("only OpenCL's own names are built-ins") {
   for (const char* name :
        {"printf", "half_tan", "convert_double16_rtn", "vstorea_half3_rtp", "vload_half", "as_size_t"}) {
-    CHECK(Prelude::is_builtin(name));
+    CHECK(is_builtin_function(name));
   }
   for (const char* name : {"", "sinf", "norm", "_divide", "_as", "convert_", "convert_float_sat", "convert_int5",
                            "as_half", "vload", "vload1", "vload_half_rte", "vstore4_rte", "value"}) {
     INFO(name);
-    CHECK(!Prelude::is_builtin(name));
+    CHECK(!is_builtin_function(name));
   }
+}
+
+TEST_CASE("a procedure is a built-in that is called for its effect") {
+  for (const char* name :
+       {"barrier", "printf", "atom_inc", "vstore_half4_rtz", "write_imageui", "sincos", "prefetch"}) {
+    CHECK(is_builtin_procedure(name));
+  }
+  for (const char* name : {"sin", "vload4", "read_imagef", "get_global_id", "main"}) CHECK(!is_builtin_procedure(name));
 }
 
 TEST_CASE("the text holds only what was asked for, once") {
   Prelude prelude;
   CHECK(prelude.spell(type("uint")) == "unsigned int");
   CHECK(prelude.text().empty());
-  const BuiltinCall call = prelude.resolve("cos", types("float4"));
+  const BuiltinCall call = resolve_builtin("cos", types("float4"));
+  const std::string name = prelude.define(call).name;
   const std::string text = prelude.text();
   CHECK_THAT(text, ContainsSubstring("cosf") && !ContainsSubstring("sin") && !ContainsSubstring("double"));
-  CHECK(prelude.resolve("cos", types("float4")).function == call.function);
+  CHECK(prelude.define(call).name == name);
   CHECK(prelude.text() == text);
 }
 
@@ -141,13 +158,16 @@ TEST_CASE("printf's formats become ones that CUDA has, or are refused") {
 }
 
 TEST_CASE("NVRTC accepts every built-in for every scalar type") {
-  builtins::Definitions definitions(true);
-  for (const builtins::Entry& entry : builtins::catalog()) {
-    for (int scalar = 1; scalar <= static_cast<int>(Scalar::f64); ++scalar) {
-      if (entry.has(static_cast<Scalar>(scalar))) define_overloads(definitions, entry, static_cast<Scalar>(scalar));
-    }
+  Prelude prelude({.fast_math = true});
+  for (const builtins::Function& function : builtins::declarations()) {
+    if (function.stem == "printf") continue;
+    // The other widths, roundings and results come from the same text.
+    builtins::Loop loop = function.loop;
+    for (builtins::Set* values : {&loop.n, &loop.m, &loop.roundings}) *values &= ~*values + 1;
+    if (function.stem == "as_") loop.dests = builtins::set_of(Scalar::i32);
+    for (const builtins::Binding& binding : builtins::bindings_of(loop)) prelude.define(call_of(function, binding));
   }
-  require_cuda_build(definitions.text() + "__global__ void empty() {}", {.language = gputools::Language::cuda_cpp});
+  require_cuda_build(prelude.text() + "__global__ void empty() {}", {.language = gputools::Language::cuda_cpp});
 }
 
 }  // namespace prelude_test

@@ -11,8 +11,8 @@ namespace prelude_test {
 namespace {
 
 // Copies two vectors from `in + from` to `out + to`, by way of local memory at `by`.
-std::string mover(const std::string& type, std::size_t lanes) {
-  const std::string n = std::to_string(lanes);
+std::string mover(const std::string& type, std::size_t components) {
+  const std::string n = std::to_string(components);
   return "kernel void " + type + "_" + n + "(global const " + type + "* in, int from, int by, int to, global " + type +
          "* out) {\n  local " + type + " room[48];\n  const size_t i = get_local_id(0);\n  vstore" + n + "(vload" + n +
          "(i, in + from), i, room + by);\n  barrier(CLK_LOCAL_MEM_FENCE);\n  vstore" + n + "(vload" + n +
@@ -21,22 +21,22 @@ std::string mover(const std::string& type, std::size_t lanes) {
 
 template <class T>
 void check_every_offset(const std::string& type) {
-  constexpr std::array<std::size_t, 5> lane_counts{2, 3, 4, 8, 16};
+  constexpr std::array<std::size_t, 5> widths{2, 3, 4, 8, 16};
   std::string source;
-  for (const std::size_t lanes : lane_counts) source += mover(type, lanes);
+  for (const std::size_t components : widths) source += mover(type, components);
   std::vector<T> values(48);
   std::iota(values.begin(), values.end(), T{1});
   for (const gputools::Program& program : build_everywhere(source)) {
     program.run([&](gputools::Scope& gpu) {
       const auto in = gpu.create_buffer_from_slice(values);
-      for (const std::size_t lanes : lane_counts) {
-        for (std::size_t from = 0; from <= lanes; ++from) {
-          INFO(where(program) << ": " << type << lanes << " from " << from);
-          const std::size_t to = lanes - from;
+      for (const std::size_t components : widths) {
+        for (std::size_t from = 0; from <= components; ++from) {
+          INFO(where(program) << ": " << type << components << " from " << from);
+          const std::size_t to = components - from;
           const auto out = gpu.create_buffer<T>(values.size(), T{0});
-          gpu.create_kernel(type + "_" + std::to_string(lanes), 1, 2).run(in, from, from / 2, to, out);
+          gpu.create_kernel(type + "_" + std::to_string(components), 1, 2).run(in, from, from / 2, to, out);
           std::vector<T> expected(values.size());
-          for (std::size_t i = 0; i < 2 * lanes; ++i) expected[to + i] = values[from + i];
+          for (std::size_t i = 0; i < 2 * components; ++i) expected[to + i] = values[from + i];
           CHECK(gpu.read_buffer(out) == expected);
         }
       }

@@ -1,142 +1,76 @@
 #ifndef GPUTOOLS_DETAIL_COMPILER_BUILTINS_OVERLOAD_HPP
 #define GPUTOOLS_DETAIL_COMPILER_BUILTINS_OVERLOAD_HPP
 
-// The types of an entry's overloads, and the choice among them.
+// The choice among a built-in function's overloads, by clang's rules.
 
-#include <gputools/detail/compiler/builtins/catalog.hpp>
+#include <gputools/detail/compiler/builtins/declarations.hpp>
+#include <gputools/detail/compiler/builtins/generic_type.hpp>
+#include <gputools/detail/compiler/builtins/names.hpp>
+#include <gputools/detail/compiler/builtins/table.hpp>
 #include <gputools/detail/compiler/builtins/value_type.hpp>
-#include <gputools/detail/support/cold_code.hpp>
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string_view>
 #include <vector>
 
-GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail::builtins {
 
-using Kind = ValueType::Kind;
-
-/// An integer type of `bytes` bytes.
-constexpr Scalar integer_of(std::size_t bytes, bool is_signed) {
-  const unsigned first = bytes == 1 ? 1 : bytes == 2 ? 3 : bytes == 4 ? 5 : 7;
-  return static_cast<Scalar>(is_signed ? first : first + 1);
-}
-
-/// The size of a number type, which is also its alignment.
-constexpr std::size_t bytes_in(Scalar scalar, unsigned lanes) {
-  return backend::size_of(scalar) * (lanes == 3 ? 4 : lanes);
-}
-
-inline ValueType number_type(std::string_view pattern, const Binding& binding) {
-  const std::size_t bytes = backend::size_of(binding.s);
-  Scalar scalar = binding.s;
-  switch (pattern.front()) {
-    case 'T': return ValueType::number(scalar, binding.n);
-    case 'R': return ValueType::number(binding.n == 1 ? Scalar::i32 : integer_of(bytes, true), binding.n);
-    case 'S': break;
-    case 'U': scalar = integer_of(bytes, false); break;
-    case 'G': scalar = integer_of(bytes, true); break;
-    case 'W': scalar = integer_of(2 * bytes, backend::is_signed(scalar)); break;
-    case 'D': scalar = binding.d; break;
-    default: scalar = Scalar::none;
-  }
-  if (scalar == Scalar::none) {
-    scalar = take_scalar(pattern);
-  } else {
-    pattern.remove_prefix(1);
-  }
-  return ValueType::number(scalar, pattern == "n" ? binding.n : pattern == "m" ? binding.m : take_lanes(pattern));
-}
-
-/// The type that `pattern` stands for, without a pointer's address space.
-inline ValueType type_of(std::string_view pattern, const Binding& binding) {
-  if (const std::size_t mark = pattern.find_first_of("*&"); mark != std::string_view::npos) {
-    ValueType type = number_type(pattern.substr(mark + 1), binding);
-    type.kind = Kind::pointer;
-    type.is_const = pattern[mark] == '&';
-    return type;
-  }
-  const Kind image_kind = binding.n == 2 ? Kind::image2d : Kind::image3d;
-  if (pattern == "readable") return {image_kind};
-  if (pattern == "writable") return {.kind = image_kind, .access = ValueType::Access::write_only};
-  if (pattern == "image2d") return {Kind::image2d};
-  if (pattern == "image3d") return {Kind::image3d};
-  if (pattern == "sampler") return {Kind::sampler};
-  if (pattern == "event") return {Kind::event};
-  if (pattern == "events") return {Kind::event_pointer};
-  if (pattern == "void") return {};
-  return number_type(pattern, binding);
-}
-
-/// How well an argument suits a parameter, best first, in clang's order.
-enum class Match : unsigned char { exact, promotion, conversion, widening, other_pointer, none };
+/// How well an argument suits a parameter, best first.
+enum class Match : std::uint8_t { exact, promotion, conversion, widening, other_pointer, none };
 
 inline Match match_number(ValueType from, ValueType to) {
   if (from.kind != Kind::number || from.scalar == Scalar::f16) return Match::none;
-  if (from.scalar == to.scalar && from.lanes == to.lanes) return Match::exact;
-  if (from.lanes != 1) return Match::none;
-  if (to.lanes != 1) return Match::widening;
+  if (from.scalar == to.scalar && from.components == to.components) return Match::exact;
+  if (from.components != 1) return Match::none;
+  if (to.components != 1) return Match::widening;
   const bool promotes = (to.scalar == Scalar::i32 && from.scalar < Scalar::i32) ||
                         (to.scalar == Scalar::f64 && from.scalar == Scalar::f32);
   return promotes ? Match::promotion : Match::conversion;
 }
 
-inline Match match_pointer(ValueType from, ValueType to, std::string_view pattern) {
-  std::string_view spaces = pattern.substr(0, pattern.find_first_of("*&"));
-  if (spaces.empty()) spaces = to.is_const ? "pgcl" : "pgl";
-  if (from.kind != Kind::pointer || (from.is_const && !to.is_const) ||
-      spaces.find("pgcl"[static_cast<std::size_t>(from.space)]) == std::string_view::npos) {
-    return Match::none;
+inline Match match(ValueType from, const GenericType& parameter, const Binding& binding) {
+  const ValueType to = type_of(parameter, binding);
+  if (to.kind == Kind::number) return match_number(from, to);
+  if (from.kind != to.kind) {
+    const bool is_integer = from.kind == Kind::number && from.components == 1 && !backend::is_floating(from.scalar);
+    return is_integer && (to.kind == Kind::sampler || to.kind == Kind::event) ? Match::conversion : Match::none;
   }
-  return from.scalar == to.scalar && from.lanes == to.lanes ? Match::exact : Match::other_pointer;
+  if ((to.kind == Kind::pointer || to.is_image()) && !has_qualifier_for(parameter, from)) return Match::none;
+  if (to.kind != Kind::pointer) return Match::exact;
+  if (from.is_const && !to.is_const) return Match::none;
+  return from.scalar == to.scalar && from.components == to.components ? Match::exact : Match::other_pointer;
 }
 
-inline Match match(ValueType from, std::string_view pattern, const Binding& binding) {
-  const ValueType to = type_of(pattern, binding);
-  const bool is_integer = from.kind == Kind::number && from.lanes == 1 && !backend::is_floating(from.scalar);
-  switch (to.kind) {
-    case Kind::number: return match_number(from, to);
-    case Kind::pointer: return match_pointer(from, to, pattern);
-    case Kind::sampler:
-    case Kind::event: return from.kind == to.kind ? Match::exact : is_integer ? Match::conversion : Match::none;
-    case Kind::image2d:
-    case Kind::image3d:
-      if (!pattern.starts_with("image") && from.access != to.access) return Match::none;
-      break;
-    default: break;
-  }
-  return from.kind == to.kind ? Match::exact : Match::none;
-}
-
-/// An entry with values for all its variables: one function.
+/// A generic function with values for all its variables.
 struct Overload {
-  const Entry* entry = nullptr;
+  const Function* function = nullptr;
   Binding binding{};
-  std::array<Match, 5> matches{};
-  bool lax = false;  ///< Whether a pointer has another target type, which C compilers accept as a last resort.
 };
 
-/// Fills in how `arguments` suit `overload`, and says whether they can be passed at all.
-inline bool is_viable(Overload& overload, std::span<const ValueType> arguments) {
-  const Binding& binding = overload.binding;
-  std::string_view patterns = overload.entry->parameters;
+/// An overload that can take a call's arguments.
+struct Candidate {
+  Overload overload{};
+  std::array<Match, 6> matches{};
+  bool is_lax = false;  ///< Whether a pointer has another target type, which C compilers accept as a last resort.
+};
+
+/// Fills in how `arguments` suit `candidate`, and says whether they can be passed at all.
+inline bool is_viable(Candidate& candidate, std::span<const ValueType> arguments) {
+  const auto& [function, binding] = candidate.overload;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
-    if (patterns.empty()) return false;
-    overload.matches[i] = match(arguments[i], take_until(patterns, ", "), binding);
-    if (overload.matches[i] == Match::none) return false;
-    overload.lax = overload.lax || overload.matches[i] == Match::other_pointer;
+    candidate.matches[i] = match(arguments[i], function->parameters[i], binding);
+    if (candidate.matches[i] == Match::none) return false;
+    candidate.is_lax = candidate.is_lax || candidate.matches[i] == Match::other_pointer;
   }
-  if (overload.entry->name == "_as" &&
-      (overload.matches[0] != Match::exact || bytes_in(binding.s, binding.n) != bytes_in(binding.d, binding.m))) {
-    return false;
-  }
-  return patterns.empty();
+  return function->stem != "as_" || (candidate.matches[0] == Match::exact &&
+                                     bytes_in(binding.scalar, binding.n) == bytes_in(binding.dest, binding.m));
 }
 
-inline bool is_better(const Overload& one, const Overload& other) {
-  if (one.lax != other.lax) return other.lax;
+inline bool is_better(const Candidate& one, const Candidate& other) {
+  if (one.is_lax != other.is_lax) return other.is_lax;
   bool better = false;
   for (std::size_t i = 0; i < one.matches.size(); ++i) {
     if (one.matches[i] > other.matches[i]) return false;
@@ -145,48 +79,33 @@ inline bool is_better(const Overload& one, const Overload& other) {
   return better;
 }
 
-inline void add_viable(const Entry& entry, Binding binding, std::span<const ValueType> arguments,
-                       std::vector<Overload>& viable) {
-  if (entry.parameters.starts_with("Sm")) {
-    binding.m = arguments.empty() ? 1 : arguments[0].lanes;
-    if (!entry.has(binding.m)) return;
-  }
-  const unsigned named_lanes = binding.n;
-  for (auto scalar = static_cast<unsigned>(Scalar::i8); scalar <= static_cast<unsigned>(Scalar::f64); ++scalar) {
-    binding.s = static_cast<Scalar>(scalar);
-    if (!entry.has(binding.s)) continue;
-    for (const unsigned lanes : lane_counts) {
-      if (!entry.has(lanes) || (named_lanes != 0 && lanes != named_lanes)) continue;
-      binding.n = lanes;
-      Overload overload{&entry, binding};
-      if (is_viable(overload, arguments)) viable.push_back(overload);
+inline std::vector<Candidate> candidates_for(std::string_view name, std::span<const ValueType> arguments, int version) {
+  name = listed_name(name);
+  std::vector<Candidate> candidates;
+  Loop loop;
+  for (const Function& function : declarations()) {
+    if (!has_name(function, name, loop)) continue;
+    if (function.version > version || function.parameters.size() != arguments.size()) continue;
+    for (const Binding& binding : bindings_of(loop)) {
+      Candidate candidate{{&function, binding}};
+      if (is_viable(candidate, arguments)) candidates.push_back(candidate);
     }
   }
+  return candidates;
 }
 
-struct Choice {
-  Overload overload{};  ///< Has no entry if there is no single best one.
-  bool ambiguous = false;
-};
-
-/// The overload of `name` that suits `arguments` better than every other.
-inline Choice choose(const Name& name, std::span<const ValueType> arguments) {
-  std::vector<Overload> viable;
-  for (const Entry& entry : catalog()) {
-    if (entry.name == name.entry) add_viable(entry, name.binding, arguments, viable);
+/// The candidate that is better than every other; null if there is none.
+inline const Candidate* best_of(const std::vector<Candidate>& candidates) {
+  const Candidate* best = nullptr;
+  for (const Candidate& candidate : candidates) {
+    if (best == nullptr || is_better(candidate, *best)) best = &candidate;
   }
-  if (viable.empty()) return {};
-  const Overload* best = viable.data();
-  for (const Overload& overload : viable) {
-    if (is_better(overload, *best)) best = &overload;
+  for (const Candidate& candidate : candidates) {
+    if (&candidate != best && !is_better(*best, candidate)) return nullptr;
   }
-  for (const Overload& overload : viable) {
-    if (&overload != best && !is_better(*best, overload)) return {.ambiguous = true};
-  }
-  return {*best};
+  return best;
 }
 
 }  // namespace gputools::detail::builtins
-GPUTOOLS_END_COLD_CODE
 
 #endif

@@ -48,7 +48,7 @@ inline Expr call_function(Context& c, Entity& function, List<Expr>& arguments) {
 }
 
 inline Type type_of(const ValueType& type) {
-  if (type.kind == ValueType::Kind::number) return number_type(type.scalar, type.lanes);
+  if (type.kind == ValueType::Kind::number) return number_type(type.scalar, type.components);
   if (type.kind == ValueType::Kind::sampler) return {.kind = Type::Kind::sampler};
   return {.kind = type.kind == ValueType::Kind::event ? Type::Kind::event : Type::Kind::none};
 }
