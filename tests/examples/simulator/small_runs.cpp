@@ -5,7 +5,7 @@
 #include <cstdio>
 #include <vector>
 
-#include "examples/teletext/reference.hpp"
+#include "../teletext/reference.hpp"
 #include "interpolate/interpolator.hpp"
 #include "teletext/decoder.hpp"
 
