@@ -1,25 +1,22 @@
 #ifndef GPUTOOLS_DETAIL_COMPILER_TRANSLATE_HPP
 #define GPUTOOLS_DETAIL_COMPILER_TRANSLATE_HPP
 
+// The whole pipeline from OpenCL C to CUDA C++. docs/compiler.md is a guide to it.
+
 #include <gputools/backend/signature.hpp>
 #include <gputools/backend/source.hpp>
+#include <gputools/detail/compiler/emit/cuda/program.hpp>
 #include <gputools/detail/compiler/preprocess/preprocessor.hpp>
-#include <gputools/detail/compiler/syntax/assemble.hpp>
-#include <gputools/detail/compiler/syntax/expression.hpp>
-#include <gputools/detail/compiler/syntax/kernels.hpp>
-#include <gputools/detail/compiler/syntax/parse_declaration.hpp>
-#include <gputools/detail/compiler/syntax/parse_expression.hpp>
-#include <gputools/detail/compiler/syntax/parse_initializer.hpp>
-#include <gputools/detail/compiler/syntax/parse_statement.hpp>
-#include <gputools/detail/compiler/syntax/parse_type.hpp>
-#include <gputools/detail/compiler/syntax/settings.hpp>
+#include <gputools/detail/compiler/syntax/dialect.hpp>
+#include <gputools/detail/compiler/syntax/parse.hpp>
+#include <gputools/detail/compiler/syntax/typing/kernels.hpp>
 #include <gputools/detail/compiler/text/includes.hpp>
-#include <gputools/detail/support/cold_code.hpp>
+#include <gputools/detail/support/message.hpp>
 
 #include <string>
+#include <utility>
 #include <vector>
 
-GPUTOOLS_BEGIN_COLD_CODE
 namespace gputools::detail {
 
 /// An OpenCL C program as CUDA C++, whose kernels take their arguments as abi.hpp says.
@@ -32,20 +29,19 @@ struct Translation {
 
 /// Throws a BuildError that names the construct, file and line of anything it cannot translate faithfully.
 inline Translation translate_to_cuda(const backend::Source& source, Includes& includes) {
-  rewrite::Settings settings = rewrite::read_settings(source.options);
   const TokenStream stream = preprocess(source, includes);
-  const rewrite::DefaultArithmetic arithmetic;
-  rewrite::Context context(stream, settings);
-  rewrite::Parser(context).program();
+  const syntax::DefaultArithmetic arithmetic;
+  const syntax::Unit unit = syntax::parse(stream, syntax::dialect_of(source.options));
+  emitter::cuda::Output output = emitter::cuda::write_program(unit, stream.files, source.options);
+
   Translation translation{
-      rewrite::assemble(context), {}, rewrite::nvrtc_flags(settings), concat({stream.warnings, context.in.warnings()})};
-  for (const rewrite::Entity* entity : context.definitions) {
-    if (entity->is_kernel) translation.kernels.push_back(rewrite::signature_of(*entity));
+      std::move(output.text), {}, std::move(output.flags), concat({stream.warnings, unit.warnings})};
+  for (const syntax::Function* function : unit.functions) {
+    if (function->is_kernel) translation.kernels.push_back(signature_of(*function));
   }
   return translation;
 }
 
 }  // namespace gputools::detail
-GPUTOOLS_END_COLD_CODE
 
 #endif

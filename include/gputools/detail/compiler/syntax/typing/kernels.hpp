@@ -1,0 +1,63 @@
+#ifndef GPUTOOLS_DETAIL_COMPILER_SYNTAX_TYPING_KERNELS_HPP
+#define GPUTOOLS_DETAIL_COMPILER_SYNTAX_TYPING_KERNELS_HPP
+
+// What a kernel may take, and its signature.
+
+#include <gputools/backend/signature.hpp>
+#include <gputools/detail/compiler/syntax/typing/context.hpp>
+#include <gputools/detail/compiler/text/abi.hpp>
+#include <gputools/detail/support/message.hpp>
+
+#include <string_view>
+
+namespace gputools::detail::syntax {
+
+inline void check_kernel(Context& c, const Function& kernel) {
+  if (!kernel.type.is_void()) c.in.fail(*kernel.where, {"the kernel '", kernel.name, "' must return void"});
+  for (const Variable* parameter : kernel.parameters) {
+    const Type& type = parameter->type;
+    std::string_view fault = type.is_pointer() ? "" : unfit_for_kernels(type);
+    if (type.is_pointer() && type.target->is_pointer()) fault = "a pointer to a pointer";
+    if (type.is_pointer() && type.target->space == Space::private_memory) fault = "a pointer to private memory";
+    if (fault.empty()) continue;
+    c.in.fail(*kernel.where, {"the parameter '", parameter->name, "' of the kernel '", kernel.name, "' cannot ",
+                              type.is_record() ? "hold " : "be ", fault});
+  }
+}
+
+inline backend::Parameter describe_parameter(const Variable& variable) {
+  using backend::ParameterKind;
+  const Type& type = variable.type;
+  backend::Parameter parameter{concat({variable.name}), describe(unqualified(type))};
+  const Type& data = type.is_pointer() ? innermost(*type.target) : type;
+  if (type.kind == Type::Kind::other_image) {
+    parameter.size = sizeof(abi::ImageArgument);
+    return parameter;
+  }
+  if (type.is_image()) {
+    parameter.kind = type.kind == Type::Kind::image2d ? ParameterKind::image2d : ParameterKind::image3d;
+    parameter.read_only = type.access == Access::read_only;
+    return parameter;
+  }
+  parameter.kind = type.is_sampler() ? ParameterKind::sampler : ParameterKind::value;
+  if (type.is_pointer()) {
+    parameter.kind = type.target->space == Space::local ? ParameterKind::local : ParameterKind::buffer;
+    parameter.read_only = type.target->is_const || type.target->space == Space::constant;
+  }
+  parameter.scalar = data.scalar;
+  parameter.lanes = data.components;
+  parameter.size = size_of(data);
+  parameter.alignment = alignment_of(data);
+  return parameter;
+}
+
+inline backend::KernelSignature signature_of(const Function& kernel) {
+  backend::KernelSignature signature{concat({kernel.name}), concat({abi::kernel_prefix, kernel.name})};
+  for (const Variable* parameter : kernel.parameters) signature.parameters.push_back(describe_parameter(*parameter));
+  signature.required_group = kernel.required_group;
+  return signature;
+}
+
+}  // namespace gputools::detail::syntax
+
+#endif
