@@ -30,7 +30,7 @@ std::string reason_of(const std::string& name) {
 class Libraries {
  public:
   Libraries() {
-    for (const char* name : {"libcuda.so.1", "libOpenCL.so.1"}) shell_.write(name, std::string());
+    for (const char* name : {"libcuda.so.1", "libOpenCL.so.1", "libOpenCL.so"}) shell_.write(name, std::string());
   }
 
   void put(const std::string& name, const std::filesystem::path& file) const {

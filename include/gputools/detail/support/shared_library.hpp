@@ -20,6 +20,11 @@ __declspec(dllimport) long long(__stdcall* __stdcall GetProcAddress(HINSTANCE__*
 
 namespace gputools::detail {
 
+#ifndef _WIN32
+/// Whether the C library is linked into the program, so that the dynamic loader knows none of its names.
+inline bool is_static_program() noexcept { return ::dlsym(RTLD_DEFAULT, "malloc") == nullptr; }
+#endif
+
 /// A library opened at run time. It is never closed: drivers do not survive that.
 class SharedLibrary {
  public:
@@ -28,6 +33,11 @@ class SharedLibrary {
     handle_ = ::LoadLibraryA(name.c_str());
     if (handle_ == nullptr) error_ = concat({name, " cannot be loaded"});
 #else
+    // A driver would bring a second C library into such a program, and crash.
+    if (is_static_program()) {
+      error_ = concat({name, " cannot be loaded by a program that was linked with -static: link it without"});
+      return;
+    }
     handle_ = ::dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL);
     if (handle_ == nullptr) {
       const char* reason = ::dlerror();  // NOLINT(concurrency-mt-unsafe): its state is per thread.

@@ -11,12 +11,12 @@
 #include <cstddef>
 #include <cstdlib>
 #include <string>
-#include <string_view>
 
 #if GPUTOOLS_HAS_OPENCL
 
 namespace gputools::detail::ocl {
 
+// After a change to this list, run scripts/clhpp_macros.py.
 // clang-format off
 #define GPUTOOLS_OPENCL_CALLS(X) \
   X(clBuildProgram) X(clCreateBuffer) X(clCreateCommandQueue) X(clCreateContext) X(clCreateImage) X(clCreateKernel) \
@@ -59,22 +59,38 @@ struct Entry<entry> {
   static Result CL_API_CALL call(Parameters... arguments) { return (api.*entry)(arguments...); }
 };
 
+// clang-format off
+#define GPUTOOLS_OPENCL_ERRORS(X) \
+  X(CL_DEVICE_NOT_FOUND) X(CL_DEVICE_NOT_AVAILABLE) X(CL_COMPILER_NOT_AVAILABLE) X(CL_MEM_OBJECT_ALLOCATION_FAILURE) \
+  X(CL_OUT_OF_RESOURCES) X(CL_OUT_OF_HOST_MEMORY) X(CL_PROFILING_INFO_NOT_AVAILABLE) X(CL_MEM_COPY_OVERLAP) \
+  X(CL_IMAGE_FORMAT_MISMATCH) X(CL_IMAGE_FORMAT_NOT_SUPPORTED) X(CL_BUILD_PROGRAM_FAILURE) X(CL_MAP_FAILURE) \
+  X(CL_MISALIGNED_SUB_BUFFER_OFFSET) X(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) X(CL_COMPILE_PROGRAM_FAILURE) \
+  X(CL_LINKER_NOT_AVAILABLE) X(CL_LINK_PROGRAM_FAILURE) X(CL_DEVICE_PARTITION_FAILED) \
+  X(CL_KERNEL_ARG_INFO_NOT_AVAILABLE) X(CL_INVALID_VALUE) X(CL_INVALID_DEVICE_TYPE) X(CL_INVALID_PLATFORM) \
+  X(CL_INVALID_DEVICE) X(CL_INVALID_CONTEXT) X(CL_INVALID_QUEUE_PROPERTIES) X(CL_INVALID_COMMAND_QUEUE) \
+  X(CL_INVALID_HOST_PTR) X(CL_INVALID_MEM_OBJECT) X(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR) X(CL_INVALID_IMAGE_SIZE) \
+  X(CL_INVALID_SAMPLER) X(CL_INVALID_BINARY) X(CL_INVALID_BUILD_OPTIONS) X(CL_INVALID_PROGRAM) \
+  X(CL_INVALID_PROGRAM_EXECUTABLE) X(CL_INVALID_KERNEL_NAME) X(CL_INVALID_KERNEL_DEFINITION) X(CL_INVALID_KERNEL) \
+  X(CL_INVALID_ARG_INDEX) X(CL_INVALID_ARG_VALUE) X(CL_INVALID_ARG_SIZE) X(CL_INVALID_KERNEL_ARGS) \
+  X(CL_INVALID_WORK_DIMENSION) X(CL_INVALID_WORK_GROUP_SIZE) X(CL_INVALID_WORK_ITEM_SIZE) \
+  X(CL_INVALID_GLOBAL_OFFSET) X(CL_INVALID_EVENT_WAIT_LIST) X(CL_INVALID_EVENT) X(CL_INVALID_OPERATION) \
+  X(CL_INVALID_GL_OBJECT) X(CL_INVALID_BUFFER_SIZE) X(CL_INVALID_MIP_LEVEL) X(CL_INVALID_GLOBAL_WORK_SIZE) \
+  X(CL_INVALID_PROPERTY) X(CL_INVALID_IMAGE_DESCRIPTOR)
+// clang-format on
+
+inline const char* name_of_error(cl_int status) noexcept {
+#define GPUTOOLS_NAME(code) \
+  case code: return #code;
+  switch (status) {
+    GPUTOOLS_OPENCL_ERRORS(GPUTOOLS_NAME)
+    default: return nullptr;
+  }
+#undef GPUTOOLS_NAME
+}
+
 inline std::string status_text(cl_int status) {
-  // From -1 downwards. The codes from -20 to -29 are unused.
-  std::string_view names =
-      "DEVICE_NOT_FOUND DEVICE_NOT_AVAILABLE COMPILER_NOT_AVAILABLE MEM_OBJECT_ALLOCATION_FAILURE OUT_OF_RESOURCES "
-      "OUT_OF_HOST_MEMORY PROFILING_INFO_NOT_AVAILABLE MEM_COPY_OVERLAP IMAGE_FORMAT_MISMATCH "
-      "IMAGE_FORMAT_NOT_SUPPORTED BUILD_PROGRAM_FAILURE MAP_FAILURE MISALIGNED_SUB_BUFFER_OFFSET "
-      "EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST COMPILE_PROGRAM_FAILURE LINKER_NOT_AVAILABLE LINK_PROGRAM_FAILURE "
-      "DEVICE_PARTITION_FAILED KERNEL_ARG_INFO_NOT_AVAILABLE           !VALUE !DEVICE_TYPE !PLATFORM !DEVICE !CONTEXT "
-      "!QUEUE_PROPERTIES !COMMAND_QUEUE !HOST_PTR !MEM_OBJECT !IMAGE_FORMAT_DESCRIPTOR !IMAGE_SIZE !SAMPLER !BINARY "
-      "!BUILD_OPTIONS !PROGRAM !PROGRAM_EXECUTABLE !KERNEL_NAME !KERNEL_DEFINITION !KERNEL !ARG_INDEX !ARG_VALUE "
-      "!ARG_SIZE !KERNEL_ARGS !WORK_DIMENSION !WORK_GROUP_SIZE !WORK_ITEM_SIZE !GLOBAL_OFFSET !EVENT_WAIT_LIST !EVENT "
-      "!OPERATION !GL_OBJECT !BUFFER_SIZE !MIP_LEVEL !GLOBAL_WORK_SIZE !PROPERTY !IMAGE_DESCRIPTOR ";
-  for (cl_int code = -1; code > status && !names.empty(); --code) names.remove_prefix(names.find(' ') + 1);
-  const std::string_view name = names.substr(0, status < 0 ? names.find(' ') : 0);
-  if (name.empty()) return concat({"error ", status});
-  return name[0] == '!' ? concat({"CL_INVALID_", name.substr(1)}) : concat({"CL_", name});
+  const char* name = name_of_error(status);
+  return name != nullptr ? name : concat({"error ", status});
 }
 
 /// NVIDIA's driver answers so once a kernel has faulted.
@@ -107,14 +123,24 @@ inline std::string fill_table(SharedLibrary library) {
   return library.error();
 }
 
+/// Fills the table from the first library that can, and returns nothing; or returns what is wrong with the usual one.
 inline std::string open_loader() {
 #ifdef _WIN32
   return fill_table(SharedLibrary("OpenCL.dll"));
 #else
   // An OpenCL that the program links, or that a tool such as Oclgrind preloads, comes first.
-  if (!fill_table(SharedLibrary::whole_program()).empty()) return fill_table(SharedLibrary("libOpenCL.so.1"));
-  keep_loaded(reinterpret_cast<const void*>(api.clFinish));
-  return {};
+  if (fill_table(SharedLibrary::whole_program()).empty()) {
+    keep_loaded(reinterpret_cast<const void*>(api.clFinish));
+    return {};
+  }
+#ifdef __APPLE__
+  return fill_table(SharedLibrary("/System/Library/Frameworks/OpenCL.framework/OpenCL"));
+#else
+  // Android and some vendors' packages have a loader with no version in its name.
+  std::string error = fill_table(SharedLibrary("libOpenCL.so.1"));
+  if (!error.empty() && fill_table(SharedLibrary("libOpenCL.so")).empty()) error.clear();
+  return error;
+#endif
 #endif
 }
 

@@ -1,9 +1,9 @@
 #ifndef GPUTOOLS_DETAIL_DRIVERS_OPENCL_HEADERS_HPP
 #define GPUTOOLS_DETAIL_DRIVERS_OPENCL_HEADERS_HPP
 
-// Khronos' C headers, where the machine has them.
+// Khronos' C headers, where the machine has them. They serve on macOS too, whose framework has the same calls.
 
-#if __has_include(<CL/opencl.hpp>) && __has_include(<CL/opencl.h>) && !defined(__APPLE__)
+#if __has_include(<CL/opencl.hpp>) && __has_include(<CL/opencl.h>)
 /// 1 if the Khronos headers were found, and the OpenCL back end is built; else 0.
 #define GPUTOOLS_HAS_OPENCL 1
 #else
