@@ -19,7 +19,10 @@ cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH root)
 # Sets `out` to the text of the header `name` and all that it includes, less whatever has been given out before.
 function(expand name out)
   get_property(seen GLOBAL PROPERTY "seen ${name}")
-  set_property(GLOBAL PROPERTY "seen ${name}" TRUE)
+  # The headers that hide and restore macros act each time that they are read.
+  if(NOT name MATCHES "/(hide|restore)_macros[.]hpp$")
+    set_property(GLOBAL PROPERTY "seen ${name}" TRUE)
+  endif()
   set(text "")
   if(NOT seen)
     file(READ "${root}/include/${name}" rest)

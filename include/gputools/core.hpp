@@ -3,6 +3,8 @@
 
 // The front end alone: quick to compile, for files that are handed a Device. Finding one needs gputools.hpp.
 
+#include <gputools/detail/support/hide_macros.hpp>
+
 #include <gputools/buffer.hpp>
 #include <gputools/device.hpp>
 #include <gputools/error.hpp>
@@ -20,5 +22,7 @@
 #include <gputools/scope.hpp>
 #include <gputools/vector.hpp>
 #include <gputools/version.hpp>
+
+#include <gputools/detail/support/restore_macros.hpp>
 
 #endif

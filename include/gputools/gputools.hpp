@@ -3,6 +3,8 @@
 
 // All of gputools: the front end, both back ends, and the functions that find devices.
 
+#include <gputools/detail/support/hide_macros.hpp>
+
 #include <gputools/backend/optional.hpp>
 #include <gputools/core.hpp>
 #include <gputools/settings.hpp>
@@ -14,5 +16,7 @@
 #include <gputools/backend/register.hpp>
 #include <gputools/detail/discovery/catalog.hpp>
 #endif
+
+#include <gputools/detail/support/restore_macros.hpp>
 
 #endif

@@ -97,7 +97,11 @@ struct Uuid {
   }
 
   /// Compares the bytes.
-  auto operator<=>(const Uuid&) const = default;
+  constexpr std::strong_ordering operator<=>(const Uuid& other) const noexcept {
+    // libc++ 16 has no <=> for an array or an optional.
+    if (bytes == other.bytes) return std::strong_ordering::equal;
+    return bytes < other.bytes ? std::strong_ordering::less : std::strong_ordering::greater;
+  }
   /// Compares the bytes.
   bool operator==(const Uuid&) const = default;
 
@@ -183,7 +187,11 @@ class UniqueId {
   [[nodiscard]] std::optional<PciId> pci_id() const noexcept { return pci_id_; }
 
   /// Compares what they hold.
-  auto operator<=>(const UniqueId&) const = default;
+  constexpr std::strong_ordering operator<=>(const UniqueId& other) const noexcept {
+    if (*this == other) return std::strong_ordering::equal;
+    const bool less = uuid_ != other.uuid_ ? uuid_ < other.uuid_ : pci_id_ < other.pci_id_;
+    return less ? std::strong_ordering::less : std::strong_ordering::greater;
+  }
   /// Compares what they hold.
   bool operator==(const UniqueId&) const = default;
 

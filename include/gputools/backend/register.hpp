@@ -4,6 +4,8 @@
 // Puts a back end from outside the library to work. It brings in the engine, which is a template over the back end and
 // so cannot be part of `gputools::compiled`.
 
+#include <gputools/detail/support/hide_macros.hpp>
+
 #include <gputools/backend/optional.hpp>
 #include <gputools/detail/discovery/choose.hpp>
 #include <gputools/detail/discovery/registry.hpp>
@@ -30,5 +32,7 @@ template <class B>
 /// \endcond
 
 }  // namespace gputools
+
+#include <gputools/detail/support/restore_macros.hpp>
 
 #endif

@@ -1,6 +1,8 @@
 #ifndef GPUTOOLS_CUDA_BACKEND_HPP
 #define GPUTOOLS_CUDA_BACKEND_HPP
 
+#include <gputools/detail/support/hide_macros.hpp>
+
 #include <gputools/buffer.hpp>
 #include <gputools/detail/front/native.hpp>
 #include <gputools/detail/support/build_mode.hpp>
@@ -151,5 +153,7 @@ template struct detail::Native<Cuda>;
 /// \endcond
 
 }  // namespace gputools
+
+#include <gputools/detail/support/restore_macros.hpp>
 
 #endif

@@ -1,6 +1,8 @@
 #ifndef GPUTOOLS_OPENCL_BACKEND_HPP
 #define GPUTOOLS_OPENCL_BACKEND_HPP
 
+#include <gputools/detail/support/hide_macros.hpp>
+
 #include <gputools/buffer.hpp>
 #include <gputools/detail/drivers/opencl/headers.hpp>
 #include <gputools/detail/front/native.hpp>
@@ -104,5 +106,7 @@ template struct detail::Native<OpenCL>;
 }  // namespace gputools
 
 #endif
+
+#include <gputools/detail/support/restore_macros.hpp>
 
 #endif
