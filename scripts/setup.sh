@@ -3,10 +3,12 @@
 # Everything here writes to stderr alone.
 #
 #   GPUTOOLS_BUILD_DIR  where to build; by default build/, and build-tests/ for tests/run
+#   GPUTOOLS_TOOLS_DIR  where to keep packages from conda-forge; by default gputools-tools in the user's cache folder
 #   GPUTOOLS_OFFLINE=1  install nothing, and leave out the parts that lack a tool
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=$(realpath -m "${GPUTOOLS_BUILD_DIR:-$root/build}")
+tools=${GPUTOOLS_TOOLS_DIR:-${XDG_CACHE_HOME:-${HOME:-$root}/.cache}/gputools-tools}
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 missing=()
 
@@ -95,6 +97,21 @@ set_up_optional() {
   need_packages_of "$@"
   install_missing || true
   if [[ ${GPUTOOLS_OFFLINE:-} != 1 ]]; then prepare "$@" || say "Going on without what could not be prepared"; fi
+}
+
+# conda_package NAME SPEC prints the folder that holds this package of conda-forge, having installed it if need be.
+conda_package() {
+  local prefix=$tools/$1
+  if [[ ! -f $prefix/.installed ]]; then
+    [[ ${GPUTOOLS_OFFLINE:-} != 1 ]] || die "$2 is not in $prefix, and GPUTOOLS_OFFLINE=1"
+    present micromamba || die "$2 comes from conda-forge: install micromamba, and put it on the PATH"
+    say "Installing $2 in $prefix"
+    mkdir -p "$tools"
+    flock "$tools" micromamba create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "$2" \
+      >&2 </dev/null || die "could not install $2"
+    touch "$prefix/.installed"
+  fi
+  echo "$prefix"
 }
 
 # Configures $build, with any further CMake arguments. Each time, so that a tool installed meanwhile is found.

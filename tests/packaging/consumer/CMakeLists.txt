@@ -1,4 +1,4 @@
-# A user's project. ../check copies it out of the checkout, and builds it with WAY=package, subdirectory or fetch.
+# A user's project. ../run copies it out of the checkout, and builds it with WAY=package, subdirectory or fetch.
 cmake_minimum_required(VERSION 3.20)
 project(consumer CXX)
 
@@ -16,25 +16,40 @@ endif()
 if(gputools_SOURCE_DIR)
   get_property(targets DIRECTORY "${gputools_SOURCE_DIR}" PROPERTY BUILDSYSTEM_TARGETS)
   get_property(folders DIRECTORY "${gputools_SOURCE_DIR}" PROPERTY SUBDIRECTORIES)
-  if(NOT "${targets}${folders}" STREQUAL "gputools" OR CMAKE_BUILD_TYPE)
+  if(NOT "${targets}${folders}" STREQUAL "gputools;gputools_compiled" OR CMAKE_BUILD_TYPE)
     message(FATAL_ERROR "gputools brought more than its library: ${targets} ${folders} ${CMAKE_BUILD_TYPE}")
   endif()
 endif()
 
+# One source, header-only and compiled.
 add_library(job OBJECT job.cpp)
-set_target_properties(job PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_link_libraries(job PUBLIC gputools::gputools)
-target_compile_options(job PRIVATE -Wall -Wextra -Werror)
-gputools_embed(job add.cl)
-
 add_executable(app main.cpp)
 target_link_libraries(app PRIVATE job)
 
+add_library(job_compiled STATIC job.cpp)
+target_link_libraries(job_compiled PUBLIC gputools::compiled)
+add_executable(app_compiled main.cpp)
+target_link_libraries(app_compiled PRIVATE job_compiled)
+
+foreach(target job job_compiled)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Werror)
+  gputools_embed(${target} add.cl)
+endforeach()
+
+# A user's library that links gputools::compiled can be a package itself.
+install(TARGETS job_compiled EXPORT consumer)
+install(EXPORT consumer DESTINATION share/cmake/consumer)
+
 if(VENDOR_HEADERS)
   find_package(OpenCL REQUIRED)
-  target_link_libraries(job PUBLIC OpenCL::OpenCL)
-  target_compile_definitions(job PRIVATE VENDOR_HEADERS_${VENDOR_HEADERS})
-  target_include_directories(job SYSTEM PRIVATE ${CUDA_INCLUDE})
+  find_package(CUDAToolkit QUIET)
+  foreach(target job job_compiled)
+    target_link_libraries(${target} PUBLIC OpenCL::OpenCL)
+    target_compile_definitions(${target} PRIVATE VENDOR_HEADERS_${VENDOR_HEADERS})
+    target_include_directories(${target} SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+  endforeach()
 else()
   # Pairs of libraries that each hold a copy of gputools. The loader merges the inline variables of the open pair; the
   # sealed pair shares nothing.
@@ -47,4 +62,5 @@ else()
   endforeach()
   add_executable(host host.cpp)
   target_link_libraries(host PRIVATE ${CMAKE_DL_LIBS})
+  add_dependencies(host open_a open_b sealed_a sealed_b)
 endif()

@@ -1,4 +1,4 @@
-# ../check copies this out of the checkout, and writes the files that it embeds.
+# ../run copies this out of the checkout, and writes the files that it embeds.
 cmake_minimum_required(VERSION 3.20)
 project(embedding CXX)
 find_package(gputools REQUIRED)
