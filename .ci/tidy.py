@@ -1,7 +1,7 @@
-"""Runs clang-tidy on every C++ file that a build compiles: tidy.py CLANG_TIDY BUILD_DIR [PATTERN]
+"""Runs clang-tidy on every C++ file that a build compiles: tidy.py CLANG_TIDY CLANG BUILD_DIR [PATTERN]
 
 Nearly all of clang-tidy's time goes to headers, so files are joined into a few translation units. Files that cannot
-be joined, because their names clash, are split up again: that costs time, and is reported.
+be joined, because their names clash, are split up again: Clang alone finds those, as it is much quicker.
 """
 
 import json
@@ -11,6 +11,7 @@ import shlex
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
@@ -66,49 +67,69 @@ def joined(sources: list[Source]) -> str:
     return "\n".join(preambles + bodies) + "\n"
 
 
-def check(tidy: str, sources: list[Source]) -> bool:
-    flags = dict.fromkeys(flag for source in sources for flag in source.flags)
+def run_on(sources: list[Source], command: Callable[[str, list[str]], list[str]]) -> subprocess.CompletedProcess[str]:
+    """Runs what `command` makes of the name and the flags of one translation unit that holds all these sources."""
+    flags = ["-std=c++20", "-fPIC", *WARNINGS, *dict.fromkeys(flag for source in sources for flag in source.flags)]
     with tempfile.TemporaryDirectory() as folder:
         unit = sources[0].path
-        extra = []
         if len(sources) > 1:
             unit = Path(folder, "joined.cpp")
             unit.write_text(joined(sources))
             # What joining alone would cause. The compiler has seen each file with these warnings on.
-            extra = ["-Wno-return-type", "-Wno-shadow", "-ferror-limit=0"]
-        result = subprocess.run([tidy, "--quiet", f"--config-file={ROOT}/.clang-tidy", str(unit),
-                                 "--checks=-readability-duplicate-include" if extra else "--checks=", "--",
-                                 "-std=c++20", *WARNINGS, *extra, *flags], text=True, capture_output=True)
-    clash = re.search(r".*\[clang-diagnostic-error\]", result.stdout)
-    if clash and len(sources) > 1:
-        print(f"Splitting {len(sources)} files, for: {clash[0]}", flush=True)
-        blamed = {Path(name) for name in re.findall(r"^(.+?):\d+:.*\[clang-diagnostic-error\]", result.stdout, re.M)}
-        apart = [source for source in sources if source.path in blamed]
-        if len(apart) in (0, len(sources)):
-            apart = sources[: len(sources) // 2]
-        return all([check(tidy, apart), check(tidy, [source for source in sources if source not in apart])])
+            flags += ["-Wno-return-type", "-Wno-shadow", "-ferror-limit=0"]
+        return subprocess.run(command(str(unit), flags), text=True, capture_output=True)
+
+
+def joinable(clang: str, sources: list[Source]) -> list[list[Source]]:
+    """Splits the sources into sets that compile as one."""
+    if len(sources) == 1:
+        return [sources]
+    result = run_on(sources, lambda unit, flags: [clang, "-fsyntax-only", "-w", unit, *flags])
+    if result.returncode == 0:
+        return [sources]
+    errors = re.findall(r"^((.+?):\d+:\d+: (?:fatal )?error: .*)", result.stderr, re.M)
+    print(f"Splitting {len(sources)} files, for: {errors[0][0] if errors else result.stderr}", flush=True)
+    blamed = {Path(name) for _, name in errors}
+    apart = [source for source in sources if source.path in blamed]
+    if len(apart) in (0, len(sources)):
+        apart = sources[: len(sources) // 2]
+    return joinable(clang, apart) + joinable(clang, [source for source in sources if source not in apart])
+
+
+def is_clean(tidy: str, sources: list[Source]) -> bool:
+    checks = "-readability-duplicate-include" if len(sources) > 1 else ""
+    result = run_on(sources, lambda unit, flags: [tidy, "--quiet", f"--config-file={ROOT}/.clang-tidy",
+                                                  f"--checks={checks}", unit, "--", *flags])
     if result.returncode != 0:
         print(result.stdout or result.stderr, flush=True)
     return result.returncode == 0
 
 
 def group_of(source: Source) -> str:
-    # The fake drivers define what every other file only declares.
-    if source.path.parent.name == "fakes":
-        return "fakes"
-    return source.path.relative_to(ROOT).parts[0].replace("cmake", "examples")
+    path = source.path.relative_to(ROOT)
+    # These define what other files only declare, or set macros that the others must not see.
+    if path.parent.name == "fakes" or path.parts[:2] == ("tests", "packaging"):
+        return "/".join(path.parts[:2])
+    if path.parts[:2] == ("tests", "portability"):
+        return str(path)
+    # A program that is header-only would lose the back ends to another's GPUTOOLS_COMPILED.
+    if path.parts[0] == "tests" and "-DGPUTOOLS_COMPILED" not in source.flags:
+        return "header-only tests"
+    return path.parts[0]
 
 
 def main() -> int:
-    if len(sys.argv) not in (3, 4):
+    if len(sys.argv) not in (4, 5):
         sys.exit(__doc__)
-    sources = read_sources(Path(sys.argv[2]).resolve(), sys.argv[3] if len(sys.argv) == 4 else "")
+    tidy, clang, build, pattern = [*sys.argv[1:], ""][:4]
+    sources = read_sources(Path(build).resolve(), pattern)
     groups: dict[str, list[Source]] = {}
     for source in sources:
         groups.setdefault(group_of(source), []).append(source)
     with ThreadPoolExecutor(int(os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", os.cpu_count() or 1))) as pool:
-        passed = list(pool.map(lambda group: check(sys.argv[1], group), sorted(groups.values(), key=len, reverse=True)))
-    print(f"clang-tidy read {len(sources)} files")
+        units = [unit for split in pool.map(lambda group: joinable(clang, group), groups.values()) for unit in split]
+        passed = list(pool.map(lambda unit: is_clean(tidy, unit), sorted(units, key=len, reverse=True)))
+    print(f"clang-tidy read {len(sources)} files as {len(units)} translation units")
     return 0 if passed and all(passed) else 1
 
 

@@ -1,0 +1,53 @@
+# shellcheck shell=bash disable=SC2154  # .ci/run sets the variables
+# The stages that give the library and its kernels to drivers and compilers other than the usual ones.
+
+stage_intel() {
+  local intel
+  intel=$(conda_package intel intel-opencl-rt)
+  build_targets all_examples all_tests
+  # The runtime finds its own libraries only by this path. The rest of conda's would displace the system's.
+  mkdir "$work/intel"
+  ln -s "$intel"/lib/lib{tbb,hwloc,svml,imf,intlc,irng,irc,xptifw}* "$work/intel"
+  export LD_LIBRARY_PATH=$work/intel OCL_ICD_VENDORS=$intel/etc/OpenCL/vendors GPUTOOLS_BACKEND=opencl
+  [[ $("$build/bin/devices") != *pthread* ]] || die "PoCL was found in the place of Intel's runtime"
+  "$build/bin/add"
+  ctest --test-dir "$build" --parallel "$jobs" --output-on-failure --no-tests=error --exclude-regex '_large$|^nvcc_'
+  run_examples
+}
+
+stage_nvrtc() {
+  local version prefix
+  local -A packages=([11.8]=cudatoolkit=11.8 [12.0]=cuda-nvrtc=12.0 [newest]=cuda-nvrtc)
+  build_targets all_tests_compiler compile
+  mkdir "$work/no-vendors"
+  for version in 11.8 12.0 newest; do
+    prefix=$(conda_package "nvrtc-$version" "${packages[$version]}")
+    echo "-- NVRTC $version"
+    export GPUTOOLS_NVRTC=$prefix/lib
+    # The tests would skip their work if this NVRTC did not load.
+    "$build/bin/compile" --arch sm_80
+    OCL_ICD_VENDORS=$work/no-vendors ctest --test-dir "$build/tests/compiler" --parallel "$jobs" --output-on-failure \
+      --no-tests=error --exclude-regex '^conformance'
+  done
+}
+
+stage_oclgrind() { tests/sanitize oclgrind; }
+
+# The kernels need the macros and the text that their host code adds, so they are recorded as PoCL builds them.
+stage_amdgcn() {
+  local sources=$work/amdgcn program
+  build_targets all_examples all_tests record_sources
+  mkdir "$sources"
+  for program in "$build"/bin/{add,test_fft,small_runs,test_node_sort,test_algorithms*}; do
+    [[ -x $program ]] || continue
+    GPUTOOLS_TEST_SOURCES=$sources LD_PRELOAD=$build/bin/librecord_sources.so GPUTOOLS_BACKEND=opencl \
+      GPUTOOLS_CACHE_SIZE=0 "$program" >/dev/null
+  done
+  for program in examples/node/kernels/{histogram,sha256}.cl examples/compile/saxpy.cl; do
+    cp "$program" "$sources" && echo -cl-std=CL1.2 >"$sources/$(basename "$program" .cl).flags"
+  done
+  local files=("$sources"/*.cl)
+  printf '%s\0' "${files[@]%.cl}" | xargs -0 -P "$jobs" -I {} clang-16 -x cl -target amdgcn-amd-amdhsa -mcpu=gfx90a \
+    -nogpulib -O1 -w @{}.flags -c {}.cl -o {}.o
+  echo "${#files[@]} sources compile for amdgcn"
+}
