@@ -53,11 +53,12 @@ int offset_of(Axis axis, int position) {
 }
 
 // Point `i` as x, y and z. Points are stored with the slowest axis first.
-float3 read_point(global const float* points, size_t i, int dimensions) {
+// The result is no float3, because the vectoriser of Intel's CPU runtime (2026.2) then mixes up work-items' points.
+float4 read_point(global const float* points, size_t i, int dimensions) {
   global const float* x = points + i * dimensions + (dimensions - 1);
-  return (float3)(x[0], dimensions > 1 ? x[-1] : 0.0f, dimensions > 2 ? x[-2] : 0.0f);
+  return (float4)(x[0], dimensions > 1 ? x[-1] : 0.0f, dimensions > 2 ? x[-2] : 0.0f, 0.0f);
 }
 
-bool is_finite(float3 point) { return isfinite(point.x) && isfinite(point.y) && isfinite(point.z); }
+bool is_finite(float4 point) { return isfinite(point.x) && isfinite(point.y) && isfinite(point.z); }
 
 #endif

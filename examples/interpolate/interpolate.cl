@@ -61,7 +61,7 @@ float sum_plane(global const float* plane, const Taps* y, const Taps* x) {
   return sum;
 }
 
-float value_at(global const float* coefficients, Grid grid, float3 point) {
+float value_at(global const float* coefficients, Grid grid, float4 point) {
   if (!is_finite(point)) return NAN;
   const Taps x = find_taps(grid.x, point.x);
   if (grid.dimensions == 1) return sum_row(coefficients, &x);
@@ -87,7 +87,7 @@ kernel void evaluate(global const float* coefficients, Grid grid, global const f
 int tiles_along(Axis axis) { return (axis.length + TILE - 1) / TILE; }
 
 // The tile that a point falls in, or -1.
-int tile_of(Grid grid, float3 point) {
+int tile_of(Grid grid, float4 point) {
   if (!is_finite(point)) return -1;
   const int x = place_on(grid.x, point.x).cell;
   const int y = place_on(grid.y, point.y).cell;
@@ -102,7 +102,7 @@ kernel void bin_points(global const float* coefficients, Grid grid, global const
                        global float* values, global uint4* bins, global uint* arrivals, uint capacity) {
   const uint i = get_global_id(0);
   if (i >= count) return;
-  const float3 point = read_point(points, i, 3);
+  const float4 point = read_point(points, i, 3);
   const int tile = tile_of(grid, point);
   const uint slot = tile < 0 ? capacity : atomic_inc(arrivals + tile * COUNTER_SPACING);
   if (slot < capacity) {
@@ -112,7 +112,7 @@ kernel void bin_points(global const float* coefficients, Grid grid, global const
   }
 }
 
-float value_in_tile(local const float* tile, Grid grid, float3 point) {
+float value_in_tile(local const float* tile, Grid grid, float4 point) {
   const Taps x = find_taps(grid.x, point.x);
   const Taps y = find_taps(grid.y, point.y);
   const Taps z = find_taps(grid.z, point.z);
@@ -155,6 +155,6 @@ kernel void evaluate_bins(global const float* coefficients, Grid grid, global co
 
   for (uint slot = item; slot < count; slot += TILE_GROUP) {
     const uint4 entry = bins[bin * capacity + slot];
-    values[entry.w] = value_in_tile(tile, grid, (float3)(as_float(entry.x), as_float(entry.y), as_float(entry.z)));
+    values[entry.w] = value_in_tile(tile, grid, (float4)(as_float(entry.x), as_float(entry.y), as_float(entry.z), 0.0f));
   }
 }

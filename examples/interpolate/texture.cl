@@ -16,7 +16,7 @@ kernel void evaluate(read_only image3d_t image, Grid grid, global const float* p
                      global float* values) {
   const size_t i = get_global_id(0);
   if (i >= count) return;
-  const float3 point = read_point(points, i, grid.dimensions);
+  const float4 point = read_point(points, i, grid.dimensions);
   float value = NAN;
   if (is_finite(point)) {
     const float4 texel = (float4)(texel_coordinate(grid.x, point.x), texel_coordinate(grid.y, point.y),
