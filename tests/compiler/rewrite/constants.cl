@@ -29,6 +29,7 @@ CHECKS {
   CHECK(sizeof sized == 16 && third == 1.0f / 3 && in_kernel[one] == 5 && defined_later[one] == 6);
   CHECK(IS4(ramp, 2, 4, 6, 8) && IS3(axes[one], 0, 1, 0) && axes[2 * one].z == 7);
   CHECK(limits[one - 1] < -FLT_MAX  && limits[2 * one] * 4 == FLT_MIN);
+  CHECK(as_uint(0x1p-140f * one) == 0x200 && as_uint(-INFINITY * one) == 0xFF800000 && isnan(NAN * one));
   CHECK(1 / limits[3 * one] < 0 && bounds.y > FLT_MAX);
 #ifdef EXTENSIONS
   CHECK(IS4(reversed, 9, 7, 5, 3) && not_numbers[one] != not_numbers[one]);

@@ -70,11 +70,11 @@ void run_checks(const char* file, int at_least) {
 
 TEST_CASE("vector literals, swizzles, operators and shifts mean what OpenCL says") { run_checks("vectors.cl", 36); }
 
-TEST_CASE("structs have OpenCL's layout, and packed and volatile ones can be used") { run_checks("layout.cl", 13); }
+TEST_CASE("structs have OpenCL's layout, and packed and volatile ones can be used") { run_checks("layout.cl", 14); }
 
 TEST_CASE("the C that is not C++ means what C says") { run_checks("c_language.cl", 22); }
 
-TEST_CASE("constant data keeps its values, also past 64 KiB") { run_checks("constants.cl", 7); }
+TEST_CASE("constant data keeps its values, also past 64 KiB") { run_checks("constants.cl", 8); }
 
 TEST_CASE("kernels take local memory and values, and call functions and one another") {
   struct Settings {

@@ -33,6 +33,11 @@ typedef union {
   uint word;
   float2 real;
 } either;
+typedef union {
+  uint whole;
+  ushort halves[2];
+} pair;
+constant pair pairs[3] = {{.halves = {3, 4}}, {5}};
 struct nameless {
   int tag;
   union {
@@ -82,6 +87,8 @@ void unions(global int* report, int one) {
   CHECK(u.word == 0x3F800000 && zero.byte == 0 && small.byte == 1);
   struct nameless n = {1, .high = 2 * one};
   CHECK(n.i == 0x20000 && n.low == 0);
+  const pair halves = {.halves = {one, 2}};
+  CHECK(halves.whole == 0x20001 && pairs[one - 1].whole == 0x40003 && pairs[one].whole == 5 && pairs[2 * one].whole == 0);
 }
 
 void volatiles(global int* report, int one, global uchar* scratch) {

@@ -34,30 +34,56 @@ inline bool is_extreme(const Type& type, double value) {
   return exponent == 0 || exponent == 0x7FF;
 }
 
-/// `value`, which fits the floating-point `type`.
-inline std::string spell_real(const Type& type, double value) {
+/// `value` in hexadecimal, which is exact. It is finite.
+inline std::string hexadecimal(double value) {
+  const auto bits = std::bit_cast<std::uint64_t>(value);
+  const auto exponent = static_cast<int>(bits >> 52U & 0x7FFU);
+  std::string text = concat({bits >> 63U != 0 ? "-" : "", exponent == 0 ? "0x0." : "0x1."});
+  for (std::uint64_t rest = bits << 12U; rest != 0; rest <<= 4U) text += "0123456789abcdef"[rest >> 60U];
+  return concat({text, 'p', exponent == 0 ? -1022 : exponent - 1023});
+}
+
+/// An extreme number in the initialiser of data, which can call no function. NVRTC has no names for infinity and NaN,
+/// and up to 12.2 no `__builtin_bit_cast`. There it folds a division by zero.
+inline constexpr std::string_view extreme_definition = R"(#if __has_builtin(__builtin_bit_cast)
+#define __gt_extreme(type, bits, formula) __builtin_bit_cast(type, bits)
+#else
+#define __gt_extreme(type, bits, formula) ((type)(formula))
+#endif
+)";
+
+inline std::string spell_extreme(Support& support, const Type& type, double value) {
   const bool is_float = type.scalar == Scalar::f32;
   const auto bits = std::bit_cast<std::uint64_t>(value);
-  const char* sign = bits >> 63U != 0 ? "-" : "";
+  const std::string pattern =
+      is_float ? concat({std::bit_cast<std::uint32_t>(static_cast<float>(value)), 'U'}) : concat({bits, "ULL"});
+  if (!support.is_writing_data) return concat({is_float ? "__uint_as_float(" : "__longlong_as_double(", pattern, ')'});
+  support.has_extreme_data = true;
+  const bool is_negative = bits >> 63U != 0;
+  std::string formula = hexadecimal(value);
+  if ((bits >> 52U & 0x7FFU) == 0x7FF) {
+    const bool is_nan = bits << 12U != 0;  // On x86, 0 / 0 has its sign bit set.
+    formula = concat({is_negative != is_nan ? "-" : "", is_nan ? "(0.0 / 0.0)" : "(1.0 / 0.0)"});
+  }
+  return concat({"__gt_extreme(", is_float ? "float, " : "double, ", pattern, ", ", formula, ')'});
+}
+
+/// `value`, which fits the floating-point `type`.
+inline std::string spell_real(Support& support, const Type& type, double value) {
+  const char* suffix = type.scalar == Scalar::f32 ? "f" : "";
+  const auto bits = std::bit_cast<std::uint64_t>(value);
+  if (bits << 1U != 0 && is_extreme(type, value)) return spell_extreme(support, type, value);
   const double size = std::bit_cast<double>(bits << 1U >> 1U);
-  if (bits << 1U == 0 || (!is_extreme(type, value) && size < 1e9 && size == static_cast<int>(size))) {
-    return concat({sign, static_cast<int>(size), is_float ? ".0f" : ".0"});
-  }
-  if (is_extreme(type, value) && is_float) {
-    return concat({"__builtin_bit_cast(float, ", std::bit_cast<std::uint32_t>(static_cast<float>(value)), "U)"});
-  }
-  if (is_extreme(type, value)) return concat({"__builtin_bit_cast(double, ", bits, "ULL)"});
-  std::string digits;
-  for (std::uint64_t rest = bits << 12U; rest != 0; rest <<= 4U) digits += "0123456789abcdef"[rest >> 60U];
-  return concat({sign, "0x1.", digits, 'p', static_cast<int>(bits >> 52U & 0x7FFU) - 1023, is_float ? "f" : ""});
+  if (size >= 1e9 || size != static_cast<int>(size)) return concat({hexadecimal(value), suffix});
+  return concat({bits >> 63U != 0 ? "-" : "", static_cast<int>(size), ".0", suffix});
 }
 
 inline std::string spell_constant(Support& support, const Expr& e) {
   if (!e.type.is_floating()) return spell_integer(support, e.type, e.integer);
-  if (e.kind != Expr::Kind::literal || is_extreme(e.type, e.real)) return spell_real(e.type, e.real);
+  if (e.kind != Expr::Kind::literal || is_extreme(e.type, e.real)) return spell_real(support, e.type, e.real);
   // A decimal number stays as the user wrote it, which is easier to read.
   const std::string_view text = e.where->text;
-  if (text.find_first_of("xX") != std::string_view::npos) return spell_real(e.type, e.real);
+  if (text.find_first_of("xX") != std::string_view::npos) return spell_real(support, e.type, e.real);
   return concat({text.substr(0, text.find_first_of("fF")), e.type.scalar == Scalar::f32 ? "f" : ""});
 }
 

@@ -57,6 +57,7 @@ class Emitter {
   void call(Agenda& agenda, const Expr& e);
   void compound_literal(const Expr& e);
   void statement_expression(const Expr& e);
+  void union_initializer(const syntax::Initializer& initial, const Record& record);
 
   // assignments.hpp
   void assignment(Agenda& agenda, const Expr& e);

@@ -82,7 +82,7 @@ inline void Emitter::component_at(Agenda& agenda, const Expr& e) {
 
 inline void Emitter::read(Agenda& agenda, const Expr& e) {
   const Expr& object = e.operands[0];
-  if (e.is_static || !needs_care(object)) return agenda.write_as(object);
+  if (support_.is_writing_data || !needs_care(object)) return agenda.write_as(object);
   agenda.write(Precedence::postfix,
                {careful_access(support_, object, Transfer::load), "(&", operand(object, Precedence::postfix), ")"});
 }
@@ -176,20 +176,27 @@ inline void Emitter::initializer(const syntax::Initializer& initial, const Type&
     if (type.is_array()) return out_.write({spell_bytes(type, initial.value->text)});
     return expression(*initial.value, Precedence::assignment);
   }
-  const bool is_union = type.is_record() && type.record->is_union;
+  if (type.is_record() && type.record->is_union) return union_initializer(initial, *type.record);
   out_.write({'{'});
   for (std::size_t i = 0, written = 0; i < initial.parts.size(); ++i) {
     if (is_all_zero(initial.parts[i])) continue;
-    if (is_union && i != first_member(*type.record)) {
-      support_.needs_cpp20 = true;
-      out_.write({'.', member_name(*type.record, i), " = "});
-    }
-    for (; !is_union && written < i; ++written) out_.write({"{}, "});
+    for (; written < i; ++written) out_.write({"{}, "});
     initializer(initial.parts[i], part_type(type, i));
     ++written;
     if (i + 1 != initial.parts.size()) out_.write({", "});
   }
   out_.write({'}'});
+}
+
+inline void Emitter::union_initializer(const syntax::Initializer& initial, const Record& record) {
+  if (is_all_zero(initial)) return out_.write({"{}"});
+  const std::size_t index = initial.parts.size() - 1;
+  const Type& type = record.members[index].type;
+  const bool constructs = has_constructors(record);
+  const bool is_wrapped = constructs && type.is_array();
+  out_.write({'{', constructs ? concat({name_of(record), "::Member", index, "{}, "}) : "", is_wrapped ? "{" : ""});
+  initializer(initial.parts.back(), type);
+  out_.write({is_wrapped ? "}}" : "}"});
 }
 
 }  // namespace gputools::detail::emitter::cuda

@@ -27,13 +27,13 @@ struct Output {
 };
 
 /// What OpenCL's flags mean to NVRTC. Those not named here permit what NVRTC does anyway, or may leave undone.
-inline std::vector<std::string> nvrtc_flags(const BuildOptions& options, const syntax::Unit& unit, bool needs_cpp20) {
+inline std::vector<std::string> nvrtc_flags(const BuildOptions& options, const syntax::Unit& unit) {
   std::vector<std::string> flags;
   const auto add = [&](const char* flag, std::string_view value) { flags.push_back(concat({flag, value})); };
   const char* is_exact = has_build_flag(options, "-cl-fp32-correctly-rounded-divide-sqrt") ? "true" : "false";
   add("--device-as-default-execution-space", "");
   add("--disable-warnings", "");  // They would be about C++ that the user did not write.
-  add("--std=c++", needs_cpp20 ? "20" : "17");
+  add("--std=c++", "17");
   add("--prec-div=", is_exact);
   add("--prec-sqrt=", is_exact);
   add("--ftz=", has_build_flag(options, "-cl-denorms-are-zero") ? "true" : "false");
@@ -52,6 +52,7 @@ inline std::vector<std::string> nvrtc_flags(const BuildOptions& options, const s
 inline std::string data_definitions(Context& context, const syntax::Unit& unit) {
   Writer out(context.files);
   std::size_t room = 60 * 1024;  // Of 64 KiB; the built-ins may need some.
+  context.support.is_writing_data = true;
   for (const Variable* data : unit.data) {
     if (!data->is_reached) continue;
     const std::size_t alignment = storage_alignment(*data);
@@ -65,6 +66,7 @@ inline std::string data_definitions(Context& context, const syntax::Unit& unit) 
     Emitter(context, out).initializer(data->initializer, data->type);
     out.write({';'});
   }
+  context.support.is_writing_data = false;
   return out.text();
 }
 
@@ -108,9 +110,10 @@ inline Output write_program(const syntax::Unit& unit, const std::vector<std::str
       code += out.text();
     }
   }
-  Output output{concat({wait_definition, context.support.prelude.text(), records, context.support.helpers(), prototypes,
+  Output output{concat({wait_definition, context.support.has_extreme_data ? extreme_definition : "",
+                        context.support.prelude.text(), records, context.support.helpers(), prototypes,
                         shared_declaration(unit), code, '\n'}),
-                nvrtc_flags(options, unit, context.support.needs_cpp20)};
+                nvrtc_flags(options, unit)};
   check_output_size(files, output.text.size());
   return output;
 }

@@ -99,7 +99,8 @@ class Support {
   [[nodiscard]] const std::string& helpers() const { return helpers_; }
 
   Prelude prelude;
-  bool needs_cpp20 = false;  ///< Only C++20 can initialise a later member of a union.
+  bool is_writing_data = false;   ///< Whether NVRTC must be able to work out what is being written.
+  bool has_extreme_data = false;  ///< Whether some data is infinite, NaN or denormal.
 
  private:
   std::string helpers_;

@@ -83,6 +83,7 @@ struct Member {
   std::size_t alignment = 0;  ///< What an attribute asks for, until the layout says what it is.
   std::size_t offset = 0;
   bool is_packed = false;
+  bool is_chosen = false;  ///< Of a union: whether some initialiser chooses it.
 };
 
 /// A struct or a union.
@@ -96,6 +97,8 @@ struct Record {
   std::string_view unfit_for_kernels;  ///< What it holds that a kernel may not take by value.
   std::vector<Member> members;
   std::unordered_map<std::string_view, std::size_t> owners;  ///< A name's member, or the anonymous one that holds it.
+  std::size_t widest = 0;                                    ///< The index of a union's largest member.
+  std::size_t chosen_members = 0;
   std::size_t size = 0;
   std::size_t alignment = 1;
   std::size_t depth = 0;

@@ -9,6 +9,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 namespace gputools::detail::syntax {
@@ -43,7 +44,11 @@ inline Filling enter(Context& c, const Filling& whole) {
     c.fail({"a part of an object that is initialised whole cannot be initialised again"});
   }
   std::vector<Initializer>& parts = whole.initializer->parts;
-  if (whole.is_union() && parts.size() != whole.index + 1) parts.clear();
+  if (whole.is_union()) {
+    Record& record = *whole.type.record;
+    if (!std::exchange(record.members[whole.index].is_chosen, true)) ++record.chosen_members;
+    if (parts.size() != whole.index + 1) parts.clear();
+  }
   if (whole.index >= parts.size()) {
     count_initialized(c, whole.index + 1 - parts.size());
     parts.resize(whole.index + 1);

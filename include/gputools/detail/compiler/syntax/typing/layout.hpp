@@ -54,13 +54,15 @@ inline void lay_out(Context& c, Record& record, bool is_packed, std::size_t alig
   if (record.members.empty()) c.fail({"a struct or union with no members is not supported"});
   std::size_t size = 0;
   if (alignment != 0) record.alignment = alignment;
-  for (Member& member : record.members) {
+  for (std::size_t i = 0; i < record.members.size(); ++i) {
+    Member& member = record.members[i];
     const std::size_t least = is_packed || member.is_packed ? 1 : alignment_of(member.type);
     if (member.alignment < least) member.alignment = least;
     if (packing != 0 && member.alignment > packing) member.alignment = packing;
     if (member.alignment > record.alignment) record.alignment = member.alignment;
     member.offset = record.is_union ? 0 : aligned_up(size, member.alignment);
     const std::size_t end = member.offset + size_of(member.type);
+    if (end > size && record.is_union) record.widest = i;
     if (end > size) size = end;
     if (size > object_limit) c.in.exceed({"the struct is larger than ", object_limit, " bytes"});
   }
