@@ -15,7 +15,7 @@ LAYERS: list[tuple[str, list[tuple[str, ...]]]] = [
     ("runtime: engine", [("detail/runtime/engine/",)]),
     ("runtime: memory and cache", [("detail/runtime/memory/",), ("detail/runtime/cache/",)]),
     ("runtime: binaries and the process", [("detail/runtime/",)]),
-    ("compiler: passes", [("detail/compiler/compiler.hpp", "detail/compiler/translate.hpp")]),
+    ("compiler: passes", [("detail/compiler/compiler.hpp", "detail/compiler/hints.hpp", "detail/compiler/translate.hpp")]),
     ("compiler: emitters", [("detail/compiler/emit/",)]),
     ("compiler: syntax", [("detail/compiler/syntax/",)]),
     ("compiler: preprocessing", [("detail/compiler/preprocess/",)]),
@@ -46,7 +46,7 @@ def lightly_optimised_strangers(headers: list[str]) -> list[str]:
     return [f"{header} includes <{name}>: add that to the list in detail/compiler/compiler.hpp"
             for header in headers if header.startswith("detail/compiler/")
             for name in included.findall((ROOT / header).read_text())
-            if name not in first and not name.endswith("cold_code.hpp")]
+            if name not in first]
 
 
 def main() -> int:

@@ -37,6 +37,8 @@ struct Settings {
   std::optional<std::filesystem::path> nvrtc{};
   /// `GPUTOOLS_LOG`: whether to report devices, fallbacks and cache decisions on stderr.
   std::optional<bool> log{};
+  /// `GPUTOOLS_QUICK_BUILDS`: whether kernels are barely optimised, so that they build sooner and run slower.
+  std::optional<bool> quick_builds{};
 };
 
 namespace detail {
@@ -77,6 +79,12 @@ inline std::optional<std::size_t> size_from_environment(const char* name) {
          {name, ": expected a whole number of bytes, or of K, M, G or T as in 512M, got \"", *text, '"'});
   }
   return count << shift;
+}
+
+inline bool switch_from_environment(const char* name) {
+  const std::string text = environment(name).value_or("0");
+  if (text != "0" && text != "1") fail(ErrorCode::invalid_argument, {name, ": expected 0 or 1, got \"", text, '"'});
+  return text == "1";
 }
 
 inline bool is_backend_name(std::string_view name) {
@@ -124,13 +132,8 @@ inline Settings current_settings() {
   if (!now.cache_size) now.cache_size = size_from_environment("GPUTOOLS_CACHE_SIZE");
   if (!now.pool_size) now.pool_size = size_from_environment("GPUTOOLS_POOL_SIZE");
   if (!now.nvrtc) now.nvrtc = environment("GPUTOOLS_NVRTC");
-  if (!now.log) {
-    const std::string text = environment("GPUTOOLS_LOG").value_or("0");
-    if (text != "0" && text != "1") {
-      fail(ErrorCode::invalid_argument, {"GPUTOOLS_LOG: expected 0 or 1, got \"", text, '"'});
-    }
-    now.log = text == "1";
-  }
+  if (!now.log) now.log = switch_from_environment("GPUTOOLS_LOG");
+  if (!now.quick_builds) now.quick_builds = switch_from_environment("GPUTOOLS_QUICK_BUILDS");
   return now;
 }
 

@@ -17,6 +17,7 @@ struct ModuleInfo {
   std::string log{};                       ///< The compiler's warnings.
   std::vector<Dependency> dependencies{};  ///< Every place where an included file was sought.
   bool cacheable = true;                   ///< False if `dependencies` may be incomplete.
+  std::string flags{};                     ///< What the driver must be told again when it loads the code.
 };
 
 /// A program to load.

@@ -8,6 +8,7 @@
 #include <concepts>
 #include <cstddef>
 #include <span>
+#include <string>
 
 namespace gputools::backend {
 
@@ -64,6 +65,12 @@ concept HasBinding = requires(typename B::Context& context) {
 template <class B>
 concept HasJit = requires(const Binary& binary) {
   { B::Context::compiles(binary) } -> std::same_as<bool>;
+};
+
+/// Has something cheaper than a module's code to keep in the cache, which its `load` takes too.
+template <class B>
+concept HasCacheForm = requires(const typename B::Module& module) {
+  { module.code_to_cache() } -> std::convertible_to<std::string>;
 };
 
 }  // namespace gputools::backend

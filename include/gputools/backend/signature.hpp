@@ -48,7 +48,7 @@ constexpr const char* name_of(Scalar scalar) noexcept {
 
 /// What a kernel parameter takes. The values are stored by `Program::binary()`.
 enum class ParameterKind : std::uint8_t {
-  opaque,   ///< Anything of the right size: no more is known.
+  opaque,   ///< Anything of the right size, as in CUDA C++. `scalar` and `pointer` may tell more.
   value,    ///< A number, a vector or a struct.
   buffer,   ///< A `global` or `constant` pointer.
   local,    ///< A `local` pointer.
@@ -67,6 +67,7 @@ struct Parameter {
   bool read_only = false;                      ///< `const`, `constant` or `read_only`.
   std::size_t size = 0;                        ///< In bytes; 0 if unknown.
   std::size_t alignment = 1;                   ///< In bytes.
+  bool pointer = false;  ///< Whether an `opaque` one is known to be a pointer. Its `size` is then the pointer's own.
 };
 
 /// What a kernel is called and what it takes.
@@ -78,6 +79,7 @@ struct KernelSignature {
   bool parameters_known = true;                 ///< False if the driver cannot even count them.
   bool opencl_c = true;                         ///< Whether it sees a global offset.
   bool starts_early = false;                    ///< Whether its code waits for the kernel queued before it.
+  std::size_t dynamic_local = 0;  ///< The bytes of its own `local` variables that each launch must ask for.
 };
 
 }  // namespace gputools::backend

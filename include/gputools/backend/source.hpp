@@ -14,6 +14,7 @@ struct Source {
   std::string name{};      ///< What messages call it: the file's path, or `<source>`.
   std::string folder{};    ///< The absolute folder of its file; empty if it has none.
   BuildOptions options{};  ///< One flag to a string; `-D` and `-I` moved to their fields; folders absolute.
+  bool quick = false;      ///< Whether a short build matters more than fast code.
 };
 
 /// A place where a build looked for an included file.

@@ -1,1 +1,1 @@
-gputools_test(sources sources_test.cpp)
+gputools_test(sources cuda_cpp_test.cpp sources_test.cpp)

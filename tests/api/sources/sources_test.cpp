@@ -7,6 +7,9 @@
 #include "support/shell.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <limits>
 #include <string>
 #include <vector>
 
@@ -40,26 +43,6 @@ TEST_CASE("files as editors save them build, from folders with spaces and quotes
     INFO(support::describe(device));
     CHECK(result_of(Program::from_file(device, shell.folder() / "my kernels/a.cl", options), "sum") == 126);
   }
-}
-
-TEST_CASE("CUDA C++ builds from headers with a byte order mark, where one name means two files") {
-  const support::Shell shell;
-  shell.write("a/same.h", "\xEF\xBB\xBF#pragma once\r\nconstexpr int a = 1;\r\n"s);
-  shell.write("a/top.h", "#include \"same.h\"\n"s);
-  shell.write("same.h", "#include \\\n \"a/same.h\"\nstatic_assert(a == EXPECTED);\n"s);
-  shell.write("main.cu", "#include \"a/top.h\"\n#include \"same.h\"\n__global__ void f(int* out) { *out = a; }\n"s);
-  const auto compile = [&](int expected) {
-    return gputools::Cuda::compile_file(
-        shell.folder() / "main.cu", "sm_90",
-        {.language = gputools::Language::cuda_cpp, .defines = {{"EXPECTED", expected}}});
-  };
-  try {
-    CHECK_FALSE(compile(1).empty());
-  } catch (const gputools::Error& error) {
-    if (error.code() != gputools::ErrorCode::unsupported) throw;
-    SKIP_WITHOUT_GPU(error.what());
-  }
-  CHECK_THROWS_WITH(compile(2), ContainsSubstring("work/same.h(3)"));
 }
 
 TEST_CASE("a kernel named like a built-in is found under its own name, and can call that built-in") {
@@ -108,5 +91,58 @@ TEST_CASE("a fault is reported at its own file and line on every back end") {
     CHECK_THROWS_WITH(build("\n#include \"none.h\""), ContainsSubstring("<source>:2") && ContainsSubstring("none.h"));
     CHECK_THROWS_WITH(build("#include \"circle.h\""), ContainsSubstring("the limit of 200"));
     CHECK_THROWS_WITH(build("\n\nkernel\0void"s), ContainsSubstring("<source>:3: error: the text holds a NUL"));
+  }
+}
+
+TEST_CASE("a float or a double in defines reaches the kernel exactly, and with its type") {
+  using Limits = std::numeric_limits<float>;
+  const std::vector<float> values{1.0F / 3, -0.0F, -1e-9F, Limits::max(), Limits::denorm_min(), -Limits::infinity()};
+  gputools::BuildOptions options{.defines = {{"TWO", 2.0}, {"NOT_A_NUMBER", Limits::quiet_NaN()}}};
+  std::string body = "*out = 1 / TWO == 0.5f && NOT_A_NUMBER != NOT_A_NUMBER;";
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const std::string name = "F" + std::to_string(i);
+    options.defines.emplace_back(name, values[i]);
+    body += "*out += as_uint(" + name + ") == " + std::to_string(std::bit_cast<std::uint32_t>(values[i])) + "u;";
+  }
+  for (const gputools::Device& device : support::every_device()) {
+    INFO(support::describe(device));
+    CHECK(result_of(Program::from_source(device, "kernel void k(global int* out) {" + body + '}', options), "k") == 7);
+  }
+  CHECK(gputools::Define("A", -0.1).value == "(-0x1.999999999999ap-4)");
+}
+
+TEST_CASE("a typedef of a sampler or an image takes one, and nothing else") {
+  using Kind = gputools::backend::ParameterKind;
+  const auto* text = R"(
+    typedef sampler_t How;
+    typedef image2d_t Picture;
+    typedef ulong Count;
+    kernel void edge(Picture image, How how, global float* out, Count x) { *out = read_imagef(image, how, (int2)(x, 0)).x; })";
+  for (const gputools::Device& device : support::every_device()) {
+    INFO(support::describe(device));
+    const Program program = Program::from_source(device, text);
+    CHECK(program.signature("edge").parameters.at(0).kind == Kind::image2d);
+    program.run([](gputools::Scope& gpu) {
+      auto image = gpu.create_image<float>({2, 1});
+      auto out = gpu.create_buffer<float>(1);
+      gpu.write_image(image, std::vector{3.0F, 7.0F});
+      const gputools::Sampler sampler{.addressing = gputools::Addressing::clamp_to_edge};
+      gpu.create_kernel("edge", 1, 1).run(image, sampler, out, 5);
+      CHECK(gpu.read_buffer(out)[0] == 7);
+      CHECK_THROWS_WITH(gpu.create_kernel("edge", 1, 1).run(image, 0UL, out, 5), ContainsSubstring("argument 1 (how)"));
+      CHECK_THROWS_WITH(gpu.create_kernel("edge", 1, 1).run(out, sampler, out, 5), ContainsSubstring("argument 0"));
+    });
+  }
+}
+
+TEST_CASE("a failed build says what to do about a common cause") {
+  for (const gputools::Device& device : support::every_device()) {
+    INFO(support::describe(device));
+    const auto build = [&](const char* text) { return Program::from_source(device, text); };
+    CHECK_THROWS_WITH(build("__global__ void k(int* a) { a[threadIdx.x] = 1; }"),
+                      ContainsSubstring("Language::cuda_cpp"));
+    CHECK_THROWS_WITH(build("kernel void k(global atomic_int* a) {}"), ContainsSubstring("Add -cl-std=CL2.0"));
+    CHECK_THROWS_WITH(build("#include <mine.h>"), ContainsSubstring("hint: add the file's folder"));
+    CHECK_THROWS_WITH(build("kernel void k() { nonsense; }"), !ContainsSubstring("hint:"));
   }
 }

@@ -90,6 +90,8 @@ TEST_CASE("each NVRTC call has the parameters that nvrtc.h gives it") {
   GPUTOOLS_NVRTC_CALLS(GPUTOOLS_COMPARE)
 #undef GPUTOOLS_COMPARE
   CHECK(same_call<decltype(cu::Nvrtc::error_string), decltype(&nvrtcGetErrorString)>);
+  CHECK(same_call<decltype(cu::Nvrtc::add_name), decltype(&nvrtcAddNameExpression)>);
+  CHECK(same_call<decltype(cu::Nvrtc::lowered_name), decltype(&nvrtcGetLoweredName)>);
   CHECK(same_value(0, NVRTC_SUCCESS));
   CHECK(same_value(1, NVRTC_ERROR_OUT_OF_MEMORY));
 }

@@ -1,5 +1,8 @@
 // When an entry is a hit, when it is a miss, and when it goes.
 
+#include <gputools/detail/drivers/cuda/find_nvrtc.hpp>
+#include <gputools/detail/runtime/cache/store.hpp>
+
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -111,7 +114,8 @@ TEST_CASE("a change to the source or to any option is a miss") {
                                       options.headers = {{"a.h", "// two"}};
                                     },
                                     [&] { options.flags = {"-cl-mad-enable"}; },
-                                    [&] { options.language = Language::native; }};
+                                    [&] { options.language = Language::native; },
+                                    [] { set("GPUTOOLS_QUICK_BUILDS", "1"); }};
     for (const Body& change : changes) {
       INFO("change " << &change - changes.data());
       change();
@@ -167,6 +171,86 @@ TEST_CASE("untranslated CUDA misses after a header is edited, and is not cached 
     REQUIRE((!from_cache(plain) && from_cache(plain)));
     const char* computed = "#define NAME <a.h>\n#include NAME\n";
     REQUIRE_FALSE((from_cache(computed) || from_cache(computed)));
+  });
+}
+
+TEST_CASE("a file that a flag names is followed, or turns the cache off") {
+  const Cache cache("cuda");
+  cache.process([&] {
+    const auto from_cache = [&](std::vector<std::string> flags) {
+      const BuildOptions options{.language = Language::cuda_cpp, .flags = std::move(flags)};
+      return Program::from_source(Device::best(), "#include <a.h>\n", options).from_cache();
+    };
+    const std::string folder = cache.folder();
+    unsigned edits = 0;
+    for (const std::string& flag : {"--include-path=" + folder, "--include-path " + folder, "-I" + folder}) {
+      cache.write("a.h", defining(++edits));
+      REQUIRE((!from_cache({flag, "--use_fast_math"}) && from_cache({flag, "--use_fast_math"})));
+    }
+    for (const char* flag :
+         {"--pre-include=a.h", "-include a.h", "--use-pch=a", "--no-source-include", "-Xptxas=-optf=a"}) {
+      REQUIRE_FALSE((from_cache({flag}) || from_cache({flag})));
+    }
+  });
+}
+
+TEST_CASE("the driver gets a program's flags again when it loads its binary") {
+  const Cache cache("opencl");
+  cache.process([] {
+    const BuildOptions options{.defines = answering(0).defines, .flags = {"-cl-denorms-are-zero"}};
+    const auto binary = Program::from_source(Device::best(), answer_source, options).binary();
+    machine().opencl_flags.clear();
+    REQUIRE(Program::from_source(Device::best(), answer_source, options).from_cache());
+    REQUIRE_THAT(std::exchange(machine().opencl_flags, ""), ContainsSubstring("-cl-denorms-are-zero"));
+    (void)Program::from_binary(Device::best(), binary);
+    REQUIRE_THAT(machine().opencl_flags, ContainsSubstring("-cl-denorms-are-zero"));
+  });
+}
+
+TEST_CASE("PoCL is not asked for a binary to cache, unless its own cache is off") {
+  const Cache cache("opencl");
+  cache.process([] {
+    machine().platforms[0].name = "Portable Computing Language";
+    machine().binaries = Binaries::none;
+    set("POCL_KERNEL_CACHE", "");
+    REQUIRE((!hits() && hits()));
+    set("POCL_KERNEL_CACHE", "0");
+    REQUIRE_FALSE((hits(1) || hits(1)));
+  });
+}
+
+TEST_CASE("a store looks at no more files as the cache grows, and the room left outlasts the wait for a sweep") {
+  constexpr std::size_t size = 1000;
+  constexpr std::size_t stores = 50'000;
+  for (const std::size_t entries : {std::size_t{1000}, std::size_t{10'000}, std::size_t{100'000}}) {
+    std::size_t files_seen = 0;
+    std::size_t last_sweep = 0;
+    std::size_t longest_wait = 0;
+    for (std::size_t store = 1; store <= stores; ++store) {
+      if (!detail::is_sweep_due(detail::Hash().add(store).hex(), size, entries * size)) continue;
+      files_seen += entries;
+      longest_wait = std::max(longest_wait, store - std::exchange(last_sweep, store));
+    }
+    CHECK(files_seen / stores == Approx(detail::sweeps_per_filling).epsilon(0.3));
+    CHECK(longest_wait < entries / 16);
+  }
+}
+
+TEST_CASE("NVRTC and the toolkit's headers are found where pip puts them, and new headers are a miss") {
+  const Cache cache("cuda");
+  const std::string site = "venv/lib/python3.12/site-packages/nvidia/";
+  cache.write(site + "cuda_nvrtc/lib/libnvrtc.so.12", cache.read(fake_nvrtc));
+  cache.write(site + "cuda_runtime/include/cuda_runtime_api.h", std::string("12.4"));
+  cache.process([&] {
+    set("VIRTUAL_ENV", cache.folder() / "venv");
+    const std::string found = detail::cu::newest_nvrtc(detail::cu::pip_folders(), 12040, 90).path;
+    REQUIRE(found == cache.folder() / site / "cuda_nvrtc/lib/libnvrtc.so.12");
+    REQUIRE(detail::cu::toolkit_include_dirs(found) ==
+            std::vector<std::string>{fs::canonical(cache.folder() / site / "cuda_runtime/include")});
+    set("GPUTOOLS_NVRTC", found);
+    REQUIRE((!hits() && hits()));
+    cache.write(site + "cuda_runtime/include/cuda_runtime_api.h", std::string("12.4.1"));
+    REQUIRE_FALSE(hits());
   });
 }
 

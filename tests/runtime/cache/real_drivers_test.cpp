@@ -4,6 +4,10 @@
 #include <gputools/detail/runtime/binary/container.hpp>
 #include <gputools/detail/runtime/binary/foreign.hpp>
 
+#include <unistd.h>
+
+#include <csignal>
+
 #include "cache.hpp"
 
 using namespace fakes;
@@ -74,6 +78,51 @@ TEST_CASE("on real drivers a second process hits, a damaged entry is rebuilt, an
       const detail::BinaryFormat format = detail::format_of(raw);
       if (format == detail::BinaryFormat::cubin || format == detail::BinaryFormat::pocl)
         require_invalid_if_cut(device, raw);
+    }
+  });
+}
+
+TEST_CASE("a flag holds in a program from the cache or from its binary") {
+  const Cache cache(GENERATE("cuda", "opencl"));
+  in_child([&] {
+    cache.use();
+    const auto tiny_product = [](const Program& program) {
+      return program.run([](Scope& gpu) {
+        auto out = gpu.create_buffer<float>(1);
+        gpu.create_kernel("times", 1, 1).run(out, 0x1p-70F, 0x1p-70F);
+        return gpu.read_buffer(out)[0];
+      });
+    };
+    for (const Device& device : Device::all()) {
+      const auto build = [&] {
+        return Program::from_source(device, "kernel void times(global float* c, float a, float b) { *c = a * b; }",
+                                    {.flags = {"-cl-denorms-are-zero"}});
+      };
+      const float built = tiny_product(build());
+      const Program cached = build();
+      REQUIRE(cached.from_cache());
+      REQUIRE(tiny_product(cached) == built);
+      REQUIRE(tiny_product(Program::from_binary(device, cached.binary())) == built);
+    }
+  });
+}
+
+TEST_CASE("a process that ignores SIGCHLD gets the right result, or an error that names it") {
+  in_child([] {
+    for (const Device& device : devices_on("opencl")) {
+      // A driver's own cache could hide its linker.
+      const unsigned number = static_cast<unsigned>(getpid()) % 50'000;
+      REQUIRE(std::signal(SIGCHLD, SIG_IGN) != SIG_ERR);
+      const Program program = Program::from_source(device, answer_source, answering(number));
+      try {
+        const std::uint32_t answer = answer_of(program);
+        REQUIRE(answer == first_answer + number);
+      } catch (const Error& error) {
+        REQUIRE_THAT(error.what(), ContainsSubstring("SIGCHLD"));
+        REQUIRE_THAT(error_of(ErrorCode::unsupported, [&] { (void)program.binary(); }), ContainsSubstring("SIGCHLD"));
+      }
+      REQUIRE(std::signal(SIGCHLD, SIG_DFL) != SIG_ERR);
+      REQUIRE(answer_of(program) == first_answer + number);
     }
   });
 }
@@ -164,9 +213,9 @@ TEST_CASE("a binary of format version 1 runs on a CUDA GPU") {
 TEST_CASE("a binary of a later format version is refused by its number") {
   with_fakes([] {
     detail::ByteWriter later(detail::container_magic);
-    later.number(2);
+    later.number(3);
     REQUIRE_THAT(
         error_of(ErrorCode::invalid_binary, [&] { (void)Program::from_binary(Device::best(), detail::seal(later)); }),
-        ContainsSubstring("got 2 from a later gputools"));
+        ContainsSubstring("got 3 from a later gputools"));
   });
 }

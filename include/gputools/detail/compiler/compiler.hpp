@@ -52,8 +52,11 @@
 #pragma GCC optimize("Og")
 #endif
 
+#include <gputools/detail/compiler/hints.hpp>
+#include <gputools/detail/compiler/preprocess/cuda_headers.hpp>
 #include <gputools/detail/compiler/preprocess/driver_log.hpp>
 #include <gputools/detail/compiler/preprocess/driver_text.hpp>
+#include <gputools/detail/compiler/preprocess/nvcc_dialect.hpp>
 #include <gputools/detail/compiler/preprocess/scan.hpp>
 #include <gputools/detail/compiler/translate.hpp>
 

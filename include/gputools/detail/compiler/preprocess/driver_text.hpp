@@ -6,6 +6,8 @@
 #include <gputools/detail/compiler/preprocess/forecast.hpp>
 #include <gputools/detail/compiler/preprocess/kernel_names.hpp>
 #include <gputools/detail/compiler/text/includes.hpp>
+#include <gputools/detail/compiler/text/lexed_file.hpp>
+#include <gputools/detail/support/message.hpp>
 
 #include <cstddef>
 #include <string>
@@ -36,6 +38,32 @@ inline std::string flatten_for_opencl(const backend::Source& source, Includes& i
                                       std::string_view device_extensions) {
   const Forecast forecast(source, includes, device_extensions);
   return text_for_driver(Flattener(includes, forecast).run(), forecast);
+}
+
+/// The name of a typedef, and the type that it stands for.
+struct TypeAlias {
+  std::string name;
+  std::string type;
+};
+
+/// `text` with each of `aliases` spelt out wherever it is the type of a declaration.
+inline std::string without_aliases(std::string_view text, const std::vector<TypeAlias>& aliases) {
+  const LexedFile file(text, "");
+  std::string out;
+  std::size_t copied = 0;
+  for (const Part& part : file.parts) {
+    // A definition starts with the macro's own name.
+    for (std::size_t at = part.first + (part.directive == Directive::define ? 1 : 0); at + 1 < part.last; ++at) {
+      if (file.tokens[at + 1].kind != TokenKind::identifier) continue;
+      for (const TypeAlias& alias : aliases) {
+        if (file.tokens[at].text != alias.name || file.offsets[at] < copied) continue;
+        append(out, {text.substr(copied, file.offsets[at] - copied), alias.type});
+        copied = file.offsets[at] + alias.name.size();
+      }
+    }
+  }
+  out += text.substr(copied);
+  return out;
 }
 
 }  // namespace gputools::detail

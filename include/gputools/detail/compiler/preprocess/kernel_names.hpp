@@ -21,17 +21,6 @@ namespace gputools::detail {
 
 using NameSet = std::unordered_set<std::string_view>;
 
-/// Whether `name` is a built-in of OpenCL C that is called for its effect.
-inline bool is_opencl_procedure(std::string_view name) {
-  if (name.starts_with("atomic_") || name.starts_with("atom_")) {
-    return is_listed(name.substr(name.find('_') + 1), "add sub xchg inc dec cmpxchg min max and or xor");
-  }
-  return name.starts_with("vstore") || name.starts_with("write_image") ||
-         is_listed(name,
-                   "barrier mem_fence read_mem_fence write_mem_fence async_work_group_copy "
-                   "async_work_group_strided_copy wait_group_events prefetch printf sincos fract modf frexp remquo");
-}
-
 /// The index after the bracket that closes the one at `at`, or of the `end`. Counts the commas directly inside.
 inline std::size_t past_group(Tokens tokens, std::size_t at, std::size_t& commas) {
   for (std::size_t depth = 0; tokens[at].kind != TokenKind::end;) {
@@ -62,7 +51,7 @@ inline std::vector<std::size_t> find_clashing_kernels(Tokens tokens, const NameS
       found.push_back(at);
       commas_of.try_emplace(text, commas);
     } else if (is_listed(tokens[at - 1].text, "; { } else") && tokens[after].text == ";" && commas == commas_of[text] &&
-               !is_opencl_procedure(text)) {
+               !is_builtin_procedure(text)) {
       found.push_back(at);
     }
     at = after - 1;

@@ -8,25 +8,27 @@
 #include <gputools/detail/compiler/text/lexed_file.hpp>
 #include <gputools/detail/compiler/text/text_store.hpp>
 #include <gputools/detail/compiler/text/token.hpp>
-#include <gputools/detail/support/message.hpp>
 #include <gputools/error.hpp>
 
 #include <cstddef>
-#include <string>
 #include <string_view>
 #include <unordered_set>
-#include <utility>
 #include <vector>
 
 namespace gputools::detail {
 
-/// A file of CUDA C++, whose includes name their files by `scanned_name`.
+/// A file that a source of CUDA C++ may reach.
 struct ScannedFile {
-  SourceFile file;
-  std::string text;
-};
+  /// An `#include` in it, and the file that this finds.
+  struct Link {
+    const Part* part;
+    SourceFile header;
+  };
 
-inline std::string scanned_name(const SourceFile& file) { return concat({"gputools_header_", file.id}); }
+  SourceFile file;
+  const LexedFile* lexed = nullptr;  ///< Null if C's lexer cannot be trusted with it.
+  std::vector<Link> links{};
+};
 
 /// Follows every `#include` whatever the conditionals say, and so fills `includes.dependencies()`.
 class IncludeScan {
@@ -37,9 +39,9 @@ class IncludeScan {
       const SourceFile file = waiting_.back();
       waiting_.pop_back();
       if (!file.found || !seen.insert(file.id).second) continue;
-      files.push_back({file, std::string(file.text)});
+      files.push_back({file});
       try {
-        files.back().text = scan(file);
+        scan(files.back());
       } catch (const BuildError&) {
         complete = false;  // The compiler may never reach the fault, and reports it if it does.
       }
@@ -51,24 +53,20 @@ class IncludeScan {
   bool complete = true;            ///< False if the compiler may reach others too, as through a computed include.
 
  private:
-  std::string scan(const SourceFile& file) {
-    const LexedFile& lexed = includes_->lexed(file);
-    std::string text;
-    std::size_t copied = 0;
+  void scan(ScannedFile& scanned) {
+    const LexedFile& lexed = includes_->lexed(scanned.file);
     bool lost = false;
     for (const Part& part : lexed.parts) {
       if (is_listed(part.word.text, "include_next import embed")) complete = false;
-      const SourceFile header = part.directive == Directive::include ? follow(part.header, file) : SourceFile();
-      if (part.directive != Directive::text) follow_queries(lexed.tokens_of(part), file);
+      if (part.directive == Directive::include) {
+        const SourceFile header = follow(part.header, scanned.file);
+        if (header.found && !lost) scanned.links.push_back({&part, header});
+      }
+      if (part.directive != Directive::text) follow_queries(lexed.tokens_of(part), scanned.file);
       lost = lost || has_raw_string(lexed.tokens_of(part));
-      if (!header.found || lost) continue;
-      append(text, {file.text.substr(copied, part.begin - copied), "#include ", string_literal(scanned_name(header))});
-      text.append(part.next_line - part.line, '\n');
-      copied = part.end;
     }
-    if (lost) complete = false;
-    text += file.text.substr(copied);
-    return text;
+    complete = complete && !lost;
+    scanned.lexed = lost ? nullptr : &lexed;
   }
 
   SourceFile follow(const HeaderName& header, const SourceFile& from) {

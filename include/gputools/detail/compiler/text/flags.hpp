@@ -7,6 +7,7 @@
 #include <gputools/error.hpp>
 #include <gputools/options.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <filesystem>
 #include <string>
@@ -103,40 +104,57 @@ inline void check_opencl_flag(const std::string& flag) {
                                           " is not a flag of OpenCL C, which has -D, -I and ", opencl_flags}));
 }
 
-/// Gives `options` with one flag to a string, `-D` and `-I` moved to their fields, and every folder absolute.
-/// Throws `invalid_argument` for a malformed macro, and a BuildError for a flag that OpenCL C lacks.
-inline BuildOptions normalize(const BuildOptions& options) {
-  BuildOptions out = options;
-  out.flags.clear();
-  for (std::size_t index = 0; index < options.flags.size(); ++index) {
-    std::string_view text = options.flags[index];
+/// Takes the value of a `-D` or an `-I`, which starts as `value`. It may lie in the flag after `flags[index]`.
+inline std::string take_value(std::string value, std::string_view& text, const std::vector<std::string>& flags,
+                              std::size_t& index) {
+  take_rest_of_value(text, value);
+  if (value.empty() && text.empty() && index + 1 < flags.size()) {
+    text = flags[++index];
+    take_rest_of_value(text, value);
+  }
+  return value;
+}
+
+/// Adds the flags of `given` to `out`: one to a string, with macros and folders in their own fields.
+inline void sort_flags(const BuildOptions& given, BuildOptions& out) {
+  constexpr std::string_view long_include = "--include-path=";  // NVRTC's other name for -I.
+  std::ptrdiff_t long_includes = 0;
+  for (std::size_t index = 0; index < given.flags.size(); ++index) {
+    std::string_view text = given.flags[index];
     for (take_blanks(text); !text.empty(); take_blanks(text)) {
-      std::string word = take_flag_word(text);
+      const std::string word = take_flag_word(text);
       const bool define = word.starts_with("-D");
-      if (!define && !word.starts_with("-I")) {
+      const bool is_long = given.language != Language::opencl_c && concat({word, '='}).starts_with(long_include);
+      if (!define && !is_long && !word.starts_with("-I")) {
         if (word.empty()) continue;
-        if (options.language == Language::opencl_c) check_opencl_flag(word);
-        out.flags.push_back(std::move(word));
+        if (given.language == Language::opencl_c) check_opencl_flag(word);
+        out.flags.push_back(word);
         continue;
       }
-      std::string value = word.substr(2);
-      take_rest_of_value(text, value);
-      if (value.empty() && text.empty() && index + 1 < options.flags.size()) {
-        text = options.flags[++index];
-        take_rest_of_value(text, value);
-      }
+      const std::size_t name_size = std::min(is_long ? long_include.size() : 2, word.size());
+      const std::string value = take_value(word.substr(name_size), text, given.flags, index);
       if (value.empty()) {
         fail(ErrorCode::invalid_argument, {"flags: expected ", define ? "a macro" : "a folder", " after ", word});
       }
-      if (define) {
-        const std::size_t equals = value.find('=');
-        out.defines.push_back(equals == std::string::npos ? Define(value)
-                                                          : Define(value.substr(0, equals), value.substr(equals + 1)));
+      if (const std::size_t equals = value.find('='); define) {
+        out.defines.emplace_back(value.substr(0, equals), equals == std::string::npos ? "1" : value.substr(equals + 1));
       } else {
-        out.include_dirs.emplace_back(std::move(value));
+        out.include_dirs.emplace(is_long ? out.include_dirs.begin() + long_includes++ : out.include_dirs.end(), value);
       }
     }
   }
+}
+
+/// Gives `options` with one flag to a string, `-D` and `-I` moved to their fields, and every folder absolute.
+/// Throws `invalid_argument` for a malformed macro, and a BuildError for a flag that OpenCL C lacks.
+inline BuildOptions normalize(const BuildOptions& options) {
+  if (options.language == Language::opencl_c && !options.instances.empty()) {
+    fail(ErrorCode::invalid_argument,
+         {"instances: OpenCL C has no templates; for ", options.instances[0], ", set language to Language::cuda_cpp"});
+  }
+  BuildOptions out = options;
+  out.flags.clear();
+  sort_flags(options, out);
   for (const Define& define : out.defines) check_define(define);
   for (std::filesystem::path& folder : out.include_dirs) {
     std::error_code error;
@@ -145,6 +163,17 @@ inline BuildOptions normalize(const BuildOptions& options) {
     folder = std::move(absolute);
   }
   return out;
+}
+
+/// The first of the normalised flags that may make a compiler read or write a file of its own accord; or empty.
+/// It goes by their looks, so that it also holds for the flags of compilers to come.
+inline std::string_view flag_that_names_file(const BuildOptions& options) {
+  for (const std::string_view flag : options.flags) {
+    for (const char* sign : {"/", "\\", "@", "includ", "imacros", "pch", "file", "optf", "time"}) {
+      if (flag.find(sign) != std::string_view::npos) return flag;
+    }
+  }
+  return {};
 }
 
 /// The macros of `options` as `#define` lines.

@@ -6,15 +6,17 @@
 #include <gputools/backend/binary.hpp>
 #include <gputools/backend/source.hpp>
 #include <gputools/detail/compiler/compiler.hpp>
+#include <gputools/detail/drivers/cuda/find_nvrtc.hpp>
 #include <gputools/detail/drivers/cuda/nvrtc.hpp>
+#include <gputools/detail/drivers/cuda/program.hpp>
+#include <gputools/detail/drivers/cuda/signatures.hpp>
+#include <gputools/detail/drivers/cuda/unit.hpp>
 #include <gputools/detail/runtime/binary/container.hpp>
 #include <gputools/detail/runtime/binary/foreign.hpp>
 #include <gputools/detail/runtime/binary/ptx.hpp>
-#include <gputools/detail/support/on_exit.hpp>
 
 #include <algorithm>
 #include <cstddef>
-#include <filesystem>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -26,58 +28,6 @@ struct Compiled {
   backend::ModuleInfo info;
   std::string code;
 };
-
-/// CUDA C++ and its flags, as NVRTC gets them.
-struct Unit {
-  std::string text;
-  std::vector<std::string> flags;
-  backend::ModuleInfo info;
-  std::vector<std::string> headers{};  ///< Names and texts, in turn.
-};
-
-/// Gives NVRTC the headers in memory, and returns the source's text. NVRTC refuses a byte order mark or UTF-16, so if
-/// a file has either, every file goes to it as clean text.
-inline std::string add_headers(Unit& unit, const backend::Source& source, Includes& includes) {
-  for (const auto& [name, text] : source.options.headers) {
-    unit.headers.push_back(name);
-    unit.headers.push_back(clean_source(text, name));
-  }
-  const IncludeScan scan(includes);
-  const std::vector<ScannedFile>& files = scan.files;
-  unit.info.cacheable = scan.complete;
-  bool recoded = false;
-  for (const ScannedFile& scanned : files) recoded = recoded || scanned.file.recoded;
-  if (!recoded) return source.text;
-  for (const ScannedFile& scanned : files) {
-    unit.headers.push_back(scanned_name(scanned.file));
-    unit.headers.push_back(concat({"#line 1 ", string_literal(scanned.file.name), '\n', scanned.text}));
-  }
-  return files[0].text;
-}
-
-inline Unit make_unit(const backend::Source& source) {
-  const BuildOptions& options = source.options;
-  Includes includes(source);
-  Unit unit;
-  if (options.language == Language::opencl_c) {
-    Translation translation = translate_to_cuda(source, includes);
-    unit = {std::move(translation.text),
-            std::move(translation.flags),
-            {.kernels = std::move(translation.kernels), .log = std::move(translation.warnings)}};
-  } else {
-    // What nvcc's own headers give to sources written for it.
-    constexpr const char* as_nvcc =
-        sizeof(long) == 8 ? "#define __NVCC__ 1\ntypedef unsigned int uint;\ntypedef unsigned long ulong;\n"
-                          : "#define __NVCC__ 1\ntypedef unsigned int uint;\ntypedef unsigned long long ulong;\n";
-    unit.text = concat({options.language == Language::native ? as_nvcc : "", define_lines(options), "#line 1 ",
-                        string_literal(source.name), '\n', add_headers(unit, source, includes)});
-    unit.flags = options.flags;
-    unit.flags.emplace_back("-default-device");
-    for (const auto& folder : options.include_dirs) unit.flags.push_back(concat({"-I", folder.string()}));
-  }
-  unit.info.dependencies = includes.dependencies();
-  return unit;
-}
 
 inline std::string architecture_list(const Nvrtc& nvrtc) {
   std::string list = concat({"NVRTC ", nvrtc.major, '.', nvrtc.minor, " knows "});
@@ -116,49 +66,34 @@ inline bool waits_first(std::string_view ptx, std::string_view symbol) {
 inline Compiled compile(const Nvrtc& nvrtc, const backend::Source& source, std::string_view target) {
   Unit unit = make_unit(source);
   const bool translated = source.options.language == Language::opencl_c;
-  unit.info.target = target;
+  if (!translated) {
+    for (const std::string& folder : toolkit_include_dirs(nvrtc.path)) unit.flags.push_back(concat({"-I", folder}));
+  }
+  if (source.quick && nvrtc.major * 100 + nvrtc.minor >= 1209) unit.flags.emplace_back("-Ofc=min");
   unit.flags.push_back(concat({"-arch=", target}));
-  std::vector<const char*> flags;
-  flags.reserve(unit.flags.size());
-  for (const std::string& flag : unit.flags) flags.push_back(flag.c_str());
-  std::vector<const char*> header_texts;
-  std::vector<const char*> header_names;
-  for (std::size_t i = 0; i < unit.headers.size(); i += 2) {
-    header_names.push_back(unit.headers[i].c_str());
-    header_texts.push_back(unit.headers[i + 1].c_str());
-  }
 
-  // NVRTC looks for includes beside the name. Text from no file gets a folder that cannot exist, not the working one.
-  const std::string name = concat({source.folder.empty() ? "/dev/null" : source.folder.c_str(), '/',
-                                   std::filesystem::path(source.name).filename().string()});
-  NvrtcProgram program = nullptr;
-  nvrtc.check(nvrtc.create(&program, unit.text.c_str(), name.c_str(), static_cast<int>(header_names.size()),
-                           header_texts.data(), header_names.data()));
-  const OnExit destroy([&] { nvrtc.destroy(&program); });
-  const auto fetch = [&](auto size_of, auto contents_of) {
-    std::size_t size = 0;
-    nvrtc.check(size_of(program, &size));
-    std::string bytes(size, '\0');
-    if (size != 0) nvrtc.check(contents_of(program, bytes.data()));
-    return bytes;
-  };
-
-  const int result = nvrtc.compile(program, static_cast<int>(flags.size()), flags.data());
-  unit.info.log += without_trailing_nuls(fetch(nvrtc.log_size, nvrtc.log_text));
+  backend::ModuleInfo info = std::move(unit.info);
+  info.target = target;
+  Compilation built(nvrtc, unit, source);
+  for (const std::string& instance : source.options.instances) built.instantiate(instance);
+  const int result = built.run();
+  info.log += built.log();
   if (result != 0) {
-    throw BuildError(concat({"cannot build ", source.name, " for ", target}),
-                     unit.info.log.empty() ? nvrtc.error_string(result) : unit.info.log);
+    throw_with_hint({concat({"cannot build ", source.name, " for ", target}),
+                     info.log.empty() ? nvrtc.error_string(result) : info.log},
+                    source, !translated);
   }
-  std::string ptx(without_trailing_nuls(fetch(nvrtc.ptx_size, nvrtc.ptx_text)));
+  std::string ptx = built.ptx();
   if (translated) {
-    for (backend::KernelSignature& kernel : unit.info.kernels) kernel.starts_early = waits_first(ptx, kernel.symbol);
+    for (backend::KernelSignature& kernel : info.kernels) kernel.starts_early = waits_first(ptx, kernel.symbol);
   } else {
-    unit.info.kernels = ptx_kernels(ptx, false);
+    info.kernels = ptx_kernels(ptx, false);
+    name_instances(built, source.options.instances, info.kernels);
+    resolve_types(nvrtc, unit, source, info.kernels);
   }
-  std::string code = target.starts_with("compute_") ? std::move(ptx) : fetch(nvrtc.cubin_size, nvrtc.cubin_bytes);
-  if (code.empty())
-    throw BuildError(concat({"NVRTC made no code of ", source.name, " with these flags"}), unit.info.log);
-  return {std::move(unit.info), std::move(code)};
+  std::string code = target.starts_with("compute_") ? std::move(ptx) : built.cubin();
+  if (code.empty()) throw BuildError(concat({"NVRTC made no code of ", source.name, " with these flags"}), info.log);
+  return {std::move(info), std::move(code)};
 }
 
 /// What `Program::binary()` would return on a GPU of architecture `target`.

@@ -44,7 +44,7 @@ class Context {
 
   [[nodiscard]] std::string toolchain() const {
     return concat({"cuda sm_", architecture_of(adapter_), ' ', adapter_.driver_version, ' ', driver_file_, ' ',
-                   file_identity(nvrtc_for(adapter_).path)});
+                   toolkit_identity(nvrtc_for(adapter_).path)});
   }
 
   [[nodiscard]] Module build(const backend::Source& source) const {

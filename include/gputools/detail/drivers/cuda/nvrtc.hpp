@@ -65,6 +65,8 @@ class Nvrtc : Immovable {
     GPUTOOLS_NVRTC_CALLS(GPUTOOLS_REQUIRE)
 #undef GPUTOOLS_REQUIRE
     library.require(error_string, "nvrtcGetErrorString");
+    library.find(add_name, "nvrtcAddNameExpression");
+    library.find(lowered_name, "nvrtcGetLoweredName");
     if (!library.error().empty()) fail(ErrorCode::unsupported, {"cannot use NVRTC at ", file, ": ", library.error()});
     int count = 0;
     check(version(&major, &minor));
@@ -85,6 +87,8 @@ class Nvrtc : Immovable {
   GPUTOOLS_NVRTC_CALLS(GPUTOOLS_DECLARE)
 #undef GPUTOOLS_DECLARE
   const char* (*error_string)(int) = nullptr;
+  int (*add_name)(NvrtcProgram, const char*) = nullptr;  ///< These two may be null.
+  int (*lowered_name)(NvrtcProgram, const char*, const char**) = nullptr;
 
   std::string path;
   int major = 0;

@@ -1,47 +1,160 @@
 #ifndef GPUTOOLS_DETAIL_DRIVERS_OPENCL_COMPILER_HPP
 #define GPUTOOLS_DETAIL_DRIVERS_OPENCL_COMPILER_HPP
 
+// From a source or a binary to a module, through the driver's own compiler.
+
+#include <gputools/backend/binary.hpp>
+#include <gputools/backend/source.hpp>
+#include <gputools/detail/compiler/compiler.hpp>
 #include <gputools/detail/drivers/opencl/adapter.hpp>
 #include <gputools/detail/drivers/opencl/clhpp.hpp>
+#include <gputools/detail/drivers/opencl/module.hpp>
+#include <gputools/detail/drivers/opencl/program.hpp>
+#include <gputools/detail/drivers/opencl/signatures.hpp>
+#include <gputools/detail/runtime/binary/foreign.hpp>
+#include <gputools/detail/runtime/binary/ptx.hpp>
+#include <gputools/settings.hpp>
 
+#include <cstddef>
 #include <string>
+#include <string_view>
 #include <utility>
+#include <vector>
 
 #if GPUTOOLS_HAS_OPENCL
 
 namespace gputools::detail::ocl {
 
-/// A program after `clBuildProgram`, which may have refused it.
-struct Built {
-  clhpp::Program program;
-  cl_int status = CL_SUCCESS;
-  std::string log{};
-};
-
-inline Built build_program(const Adapter& adapter, clhpp::Program program, const std::string& flags) {
-  Built built{std::move(program)};
-  cl_device_id device = adapter.device();
-  built.status = api.clBuildProgram(built.program(), 1, &device, flags.c_str(), nullptr, nullptr);
-  if (built.program.getBuildInfo(adapter.device, CL_PROGRAM_BUILD_LOG, &built.log) != CL_SUCCESS) built.log.clear();
-  built.log = trimmed(built.log);
-  if (!built.log.empty()) built.log += '\n';
-  return built;
-}
-
-/// Throws only if the driver fails for some other reason than the text or the flags.
-inline Built compile(const Adapter& adapter, const clhpp::Context& context, const std::string& text,
-                     const std::string& flags) {
-  cl_int status = CL_SUCCESS;
-  clhpp::Program program(context, text, false, &status);
-  check(status, "creating a program");
-  Built built = build_program(adapter, std::move(program), flags);
-  // NVIDIA's driver calls a failure of its assembler an invalid binary.
-  if (built.status != CL_BUILD_PROGRAM_FAILURE && built.status != CL_INVALID_BUILD_OPTIONS &&
-      built.status != CL_INVALID_BINARY) {
-    check(built.status, "building a program");
+/// All that the driver's code depends on, apart from the source and its options.
+inline std::string toolchain_of(const Adapter& adapter) {
+  std::string text = concat({"opencl ", adapter.info.name, ' ', adapter.driver});
+  for (const char* variable : {"POCL_EXTRA_BUILD_FLAGS", "AMD_OCL_BUILD_OPTIONS", "AMD_OCL_BUILD_OPTIONS_APPEND"}) {
+    append(text, {'\n', environment(variable).value_or("")});
   }
-  return built;
+  return text;
 }
+
+/// Makes modules for one device.
+class Compiler {
+ public:
+  Compiler(const Adapter& adapter, const clhpp::Context& context) : adapter_(adapter), context_(context) {}
+
+  [[nodiscard]] Module build(const backend::Source& source) const {
+    if (source.options.language == Language::cuda_cpp) {
+      fail(ErrorCode::unsupported, {"CUDA C++ needs the CUDA back end, but \"", adapter_.info.name, "\" is on OpenCL"});
+    }
+    Includes includes(source);
+    std::string text = flatten_for_opencl(source, includes, adapter_.extensions);
+    backend::ModuleInfo info{
+        .target = adapter_.info.name, .dependencies = includes.dependencies(), .flags = flags_for(source)};
+    clhpp::Program program = build_text(source, text, info);
+    const std::vector<TypeAlias> handles = resolve_types(adapter_, context_, text, info.flags, info.kernels);
+    if (!handles.empty()) {
+      // PoCL knows a sampler or an image by the name of its type, and crashes on one under any other.
+      text = without_aliases(text, handles);
+      program = build_text(source, text, info);
+      resolve_types(adapter_, context_, text, info.flags, info.kernels);
+    }
+    return {adapter_, std::move(program), std::move(info), {}, caches_text() ? text_marker + text : ""};
+  }
+
+  [[nodiscard]] Module load(const backend::Binary& binary) const {
+    std::string code(binary.code);  // Terminated, because NVIDIA's driver reads its PTX as a C string.
+    const backend::ModuleInfo* stored = binary.info;
+    const std::string flags = stored != nullptr ? stored->flags : "";
+    const bool is_text = stored != nullptr && code.starts_with(text_marker);
+    Built built =
+        is_text ? compile(adapter_, context_, code.substr(std::string_view(text_marker).size()), flags + argument_info)
+                : load_code(code, flags);
+    if (built.status == CL_OUT_OF_HOST_MEMORY || built.status == nvidia_fault) raise(built.status, "loading a binary");
+    if (built.status != CL_SUCCESS) {
+      throw BuildError(concat({"from_binary: the binary", stored != nullptr ? " for " + stored->target : "",
+                               " does not load on \"", adapter_.info.name, "\": ", status_text(built.status)}),
+                       built.log, ErrorCode::invalid_binary);
+    }
+    if (stored != nullptr) return {adapter_, std::move(built.program), *stored, is_text ? "" : std::move(code)};
+    backend::ModuleInfo info{adapter_.info.name, read_kernels(adapter_, built.program)};
+    // NVIDIA's driver says nothing of a binary's parameters, and crashes on a number in a pointer's place.
+    if (format_of(code) == BinaryFormat::opencl_ptx) take_parameters(info.kernels, ptx_kernels(code, true));
+    return {adapter_, std::move(built.program), std::move(info), std::move(code)};
+  }
+
+ private:
+  static constexpr const char* argument_info = "-cl-kernel-arg-info";
+  static constexpr const char* text_marker = "gputools text\n";
+
+  /// Asked for a binary, PoCL compiles every kernel, which can take many times as long as the build. So the cache keeps
+  /// the text instead, whose code PoCL then finds in its own cache, unless that is off.
+  [[nodiscard]] bool caches_text() const { return is_pocl(adapter_) && environment("POCL_KERNEL_CACHE") != "0"; }
+
+  /// Each flag has a space after it.
+  [[nodiscard]] std::string flags_for(const backend::Source& source) const {
+    std::string flags;
+    for (const std::string& flag : source.options.flags) append(flags, {flag, ' '});
+    if (source.options.language == Language::opencl_c && flags.find("-cl-std=") == std::string::npos) {
+      flags += "-cl-std=CL1.2 ";
+    }
+    if (source.quick) flags += "-cl-opt-disable ";
+    // It declares the image functions only for OpenCL C 3.0.
+    if (adapter_.is_pocl_7_or_later() && adapter_.info.max_image2d[0] != 0) flags += "-D__opencl_c_images=1 ";
+    return flags;
+  }
+
+  /// Builds with `info.flags`, and fills `info.log` and `info.kernels`. Throws BuildError.
+  clhpp::Program build_text(const backend::Source& source, const std::string& text, backend::ModuleInfo& info) const {
+    Built built = compile(adapter_, context_, text, info.flags + argument_info);
+    // NVIDIA's driver writes bad PTX for the argument information of a kernel with no parameters.
+    const bool undescribed =
+        built.status != CL_SUCCESS && built.log.find("Parsing error near '}'") != std::string::npos;
+    if (undescribed) built = compile(adapter_, context_, text, info.flags);
+    info.log = restore_places(built.log, text);
+    if (built.status != CL_SUCCESS) {
+      throw_with_hint(
+          {concat({"cannot build ", source.name, " for ", adapter_.info.name}),
+           info.log.empty() ? concat({status_text(built.status), " with the flags ", info.flags}) : info.log},
+          source, false);
+    }
+    info.kernels = read_kernels(adapter_, built.program);
+    if (undescribed) describe_apart(text, info.flags, built.program, info.kernels);
+    return std::move(built.program);
+  }
+
+  /// Takes the parameters from a build in which every kernel has some, or failing that from the PTX.
+  void describe_apart(const std::string& text, const std::string& flags, const clhpp::Program& program,
+                      std::vector<backend::KernelSignature>& kernels) const {
+    std::string padding;  // Not variadic macros, which that driver refuses.
+    for (const backend::KernelSignature& kernel : kernels) {
+      if (kernel.parameters.empty())
+        append(padding, {"#define ", kernel.symbol, "(gputools_void) ", kernel.symbol, "(int gputools_unused)\n"});
+    }
+    Built padded = compile(adapter_, context_, padding + text, flags + argument_info);
+    if (padded.status != CL_SUCCESS) return take_parameters(kernels, ptx_kernels(code_of(adapter_, program), true));
+    take_parameters(kernels, read_kernels(adapter_, padded.program));
+  }
+
+  [[nodiscard]] Built load_code(const std::string& code, const std::string& flags) const {
+    cl_device_id device = adapter_.device();
+    const auto* bytes = reinterpret_cast<const unsigned char*>(code.data());
+    const std::size_t size = code.size();
+    cl_int status = CL_SUCCESS;
+    clhpp::Program program(api.clCreateProgramWithBinary(context_(), 1, &device, &size, &bytes, nullptr, &status));
+    return status == CL_SUCCESS ? build_program(adapter_, std::move(program), flags) : Built{{}, status};
+  }
+
+  static void take_parameters(std::vector<backend::KernelSignature>& kernels,
+                              const std::vector<backend::KernelSignature>& described) {
+    for (backend::KernelSignature& kernel : kernels) {
+      for (const backend::KernelSignature& other : described) {
+        if (other.symbol == kernel.symbol && other.parameters.size() == kernel.parameters.size()) {
+          kernel.parameters = other.parameters;
+        }
+      }
+    }
+  }
+
+  const Adapter& adapter_;
+  const clhpp::Context& context_;
+};
 
 }  // namespace gputools::detail::ocl
 

@@ -5,6 +5,7 @@
 #include <gputools/backend/command.hpp>
 #include <gputools/detail/drivers/opencl/adapter.hpp>
 #include <gputools/detail/drivers/opencl/clhpp.hpp>
+#include <gputools/detail/drivers/opencl/program.hpp>
 
 #include <array>
 #include <cstddef>
@@ -21,7 +22,7 @@ namespace gputools::detail::ocl {
 class Function {
  public:
   Function(const Adapter& adapter, const clhpp::Program& program, const backend::KernelSignature& signature)
-      : name(signature.name) {
+      : name(signature.name), runs_linker(is_pocl(adapter)) {
     constexpr const char* doing = "loading a kernel";
     cl_int status = CL_SUCCESS;
     cl_ulong local_bytes = 0;
@@ -37,6 +38,7 @@ class Function {
   [[nodiscard]] backend::KernelLimits limits() const noexcept { return limits_; }
 
   const std::string& name;
+  const bool runs_linker;  ///< Whether a launch may start a child process.
   std::size_t safe_group_size = 0;
   std::mutex mutex;  ///< A kernel holds its arguments, so it is locked from the first of them to the launch.
   clhpp::Kernel kernel;
@@ -48,6 +50,7 @@ class Function {
 
 /// A program's binary; empty if the driver gives none. Some give one for each of the platform's devices.
 inline std::string code_of(const Adapter& adapter, const clhpp::Program& program) {
+  if (is_pocl(adapter)) check_can_wait_for_children();
   const auto devices = query<std::vector<cl_device_id>>(program, CL_PROGRAM_DEVICES);
   const auto sizes = query<std::vector<std::size_t>>(program, CL_PROGRAM_BINARY_SIZES);
   std::vector<std::string> binaries(sizes.size());
@@ -66,13 +69,20 @@ inline std::string code_of(const Adapter& adapter, const clhpp::Program& program
 
 class Module {
  public:
-  /// `code` is empty for a program built from source.
-  Module(const Adapter& adapter, clhpp::Program program, backend::ModuleInfo info, std::string code)
-      : adapter_(&adapter), program_(std::move(program)), info_(std::move(info)), code_(std::move(code)) {}
+  /// `code` is empty for a program built from source. `cache_form` is what the cache keeps instead, if anything.
+  Module(const Adapter& adapter, clhpp::Program program, backend::ModuleInfo info, std::string code,
+         std::string cache_form = {})
+      : adapter_(&adapter),
+        program_(std::move(program)),
+        info_(std::move(info)),
+        code_(std::move(code)),
+        cache_form_(std::move(cache_form)) {}
 
   [[nodiscard]] const backend::ModuleInfo& info() const noexcept { return info_; }
 
   [[nodiscard]] std::string code() const { return code_.empty() ? code_of(*adapter_, program_) : code_; }
+
+  [[nodiscard]] std::string code_to_cache() const { return cache_form_.empty() ? code() : cache_form_; }
 
   [[nodiscard]] Function function(const backend::KernelSignature& kernel) const {
     return {*adapter_, program_, kernel};
@@ -83,6 +93,7 @@ class Module {
   clhpp::Program program_;
   backend::ModuleInfo info_;
   std::string code_;
+  std::string cache_form_;
 };
 
 }  // namespace gputools::detail::ocl

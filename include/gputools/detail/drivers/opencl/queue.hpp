@@ -96,6 +96,7 @@ class Queue : Immovable {
   }
 
   void launch(Function& function, const backend::Launch& launch) {
+    if (function.runs_linker) check_can_wait_for_children();
     const auto& group = launch.group_size;
     const std::array items{launch.groups[0] * group[0], launch.groups[1] * group[1], launch.groups[2] * group[2]};
     const OnExit release_parts([this] { parts_.clear(); });

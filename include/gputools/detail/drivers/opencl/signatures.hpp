@@ -5,10 +5,10 @@
 // the device's own compiler knows which way the source's conditionals go.
 
 #include <gputools/backend/signature.hpp>
-#include <gputools/detail/compiler/text/abi.hpp>
+#include <gputools/detail/compiler/compiler.hpp>
 #include <gputools/detail/drivers/opencl/adapter.hpp>
 #include <gputools/detail/drivers/opencl/clhpp.hpp>
-#include <gputools/detail/drivers/opencl/compiler.hpp>
+#include <gputools/detail/drivers/opencl/program.hpp>
 
 #include <algorithm>
 #include <array>
@@ -17,6 +17,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #if GPUTOOLS_HAS_OPENCL
@@ -36,6 +37,12 @@ void for_each_number_type(F visit) {
     }
   }
 }
+
+/// The types that are neither numbers nor structs.
+inline constexpr std::array<std::pair<std::string_view, ParameterKind>, 3> handle_types{
+    {{"sampler_t", ParameterKind::sampler},
+     {"image2d_t", ParameterKind::image2d},
+     {"image3d_t", ParameterKind::image3d}}};
 
 /// Fills all that the driver tells.
 inline void read_parameter(const clhpp::Kernel& kernel, cl_uint index, backend::Parameter& parameter) {
@@ -59,8 +66,9 @@ inline void read_parameter(const clhpp::Kernel& kernel, cl_uint index, backend::
   } else if (type == "sampler_t") {
     parameter.kind = ParameterKind::sampler;
   } else if (access != CL_KERNEL_ARG_ACCESS_NONE && space != CL_KERNEL_ARG_ADDRESS_PRIVATE) {
-    if (type.ends_with("image2d_t")) parameter.kind = ParameterKind::image2d;
-    if (type.ends_with("image3d_t")) parameter.kind = ParameterKind::image3d;
+    for (const auto& [name, kind] : handle_types) {
+      if (type.ends_with(name)) parameter.kind = kind;
+    }
     parameter.read_only = access == CL_KERNEL_ARG_ACCESS_READ_ONLY;
   } else {
     parameter.kind = ParameterKind::value;
@@ -76,7 +84,7 @@ inline void read_parameter(const clhpp::Kernel& kernel, cl_uint index, backend::
 /// The name of a value's or a pointee's type, if only the compiler knows what that is.
 inline std::string unresolved_type(const backend::Parameter& parameter) {
   if (parameter.size != 0) return {};
-  if (parameter.kind == ParameterKind::value) return parameter.type;
+  if (parameter.kind <= ParameterKind::value) return parameter.type;
   if (!parameter.type.ends_with('*')) return {};
   std::string_view type = parameter.type;
   type.remove_prefix(type.find(' ') + 1);
@@ -116,21 +124,45 @@ inline std::vector<backend::KernelSignature> read_kernels(const Adapter& adapter
 struct TypeFacts {
   cl_ulong size = 0;
   cl_ulong alignment = 1;
-  cl_ulong number = 0;  ///< 256 times the Scalar, plus the lanes.
+  cl_ulong number = 0;  ///< 256 times the Scalar, plus the components.
+  cl_ulong handle = 0;  ///< Its place in `handle_types` from 1, or 0.
 };
+
+/// A type to ask the compiler about. An image has no size.
+struct Question {
+  std::string type;
+  bool is_image = false;
+
+  bool operator==(const Question&) const = default;
+};
+
+/// An expression for the `TypeFacts::handle` of `question`.
+inline std::string handle_number(const Question& question) {
+  if (!question.is_image) return concat({"__builtin_types_compatible_p(", question.type, ", sampler_t)"});
+  std::string expression;
+  for (std::size_t i = 1; i < handle_types.size(); ++i) {
+    for (const char* access : {"__read_only ", "__write_only "}) {
+      append(expression, {"__builtin_types_compatible_p(", question.type, ", ", access, handle_types[i].first, ") ? ",
+                          i + 1, " : "});
+    }
+  }
+  return expression + '0';
+}
 
 /// Builds `text` with one more kernel, and runs that. Returns false if the compiler refuses it.
 inline bool probe(const Adapter& adapter, const clhpp::Context& context, std::string text, const std::string& flags,
-                  std::span<const std::string> types, std::span<TypeFacts> facts) {
+                  std::span<const Question> types, std::span<TypeFacts> facts) {
   text += "\n#define GPUTOOLS_NUMBER(T) (0";
   for_each_number_type([&](Scalar scalar, std::uint8_t lanes, const std::string& name) {
     if (scalar == Scalar::f64 ? !adapter.has("cl_khr_fp64") : scalar == Scalar::f16 && lanes > 1) return;
     append(text, {" + __builtin_types_compatible_p(T, ", name, ") * ", static_cast<int>(scalar) * 256 + lanes});
   });
   text += ")\n__kernel void gputools_probe(__global unsigned long* gputools_out) {\n";
-  for (const std::string& type : types) {
-    append(text, {"*gputools_out++ = sizeof(", type, "); *gputools_out++ = __alignof__(", type,
-                  "); *gputools_out++ = GPUTOOLS_NUMBER(", type, ");\n"});
+  for (const Question& question : types) {
+    const std::string type = question.is_image ? "char" : question.type;
+    append(text,
+           {"*gputools_out++ = sizeof(", type, "); *gputools_out++ = __alignof__(", type,
+            "); *gputools_out++ = GPUTOOLS_NUMBER(", type, "); *gputools_out++ = ", handle_number(question), ";\n"});
   }
   const Built built = compile(adapter, context, text += "}\n", concat({flags, " -w"}));
   if (built.status != CL_SUCCESS) return false;
@@ -146,36 +178,50 @@ inline bool probe(const Adapter& adapter, const clhpp::Context& context, std::st
   return true;
 }
 
-/// A type that cannot be probed, such as an incomplete struct, keeps an unknown size.
-inline void resolve_types(const Adapter& adapter, const clhpp::Context& context, const std::string& text,
-                          const std::string& flags, std::vector<backend::KernelSignature>& kernels) {
-  std::vector<std::string> types;
-  const auto position = [&types](const std::string& type) {
-    return static_cast<std::size_t>(std::find(types.begin(), types.end(), type) - types.begin());
+inline void apply_facts(const TypeFacts& facts, backend::Parameter& parameter) {
+  parameter.size = static_cast<std::size_t>(facts.size);
+  parameter.alignment = std::max<std::size_t>(static_cast<std::size_t>(facts.alignment), 1);
+  if (facts.number / 256 > static_cast<cl_ulong>(Scalar::f64)) return;
+  parameter.scalar = static_cast<Scalar>(facts.number / 256);
+  parameter.lanes = std::max<std::uint8_t>(static_cast<std::uint8_t>(facts.number), 1);
+}
+
+/// A type that cannot be probed, such as an incomplete struct, keeps an unknown size. Returns the typedefs that stand
+/// for a sampler or an image, whose parameters are left as they are.
+inline std::vector<TypeAlias> resolve_types(const Adapter& adapter, const clhpp::Context& context,
+                                            const std::string& text, const std::string& flags,
+                                            std::vector<backend::KernelSignature>& kernels) {
+  std::vector<Question> types;
+  const auto position = [&types](const backend::Parameter& parameter) {
+    const Question question{unresolved_type(parameter), parameter.kind == ParameterKind::opaque};
+    const auto found = std::find(types.begin(), types.end(), question);
+    const auto at = static_cast<std::size_t>(found - types.begin());
+    if (found == types.end()) types.push_back(question);
+    return at;
   };
-  std::vector<backend::Parameter*> unresolved;
+  std::vector<std::pair<backend::Parameter*, std::size_t>> unresolved;
   for (backend::KernelSignature& kernel : kernels) {
     for (backend::Parameter& parameter : kernel.parameters) {
-      const std::string type = unresolved_type(parameter);
-      if (type.empty()) continue;
-      unresolved.push_back(&parameter);
-      if (position(type) == types.size()) types.push_back(type);
+      if (!unresolved_type(parameter).empty()) unresolved.emplace_back(&parameter, position(parameter));
     }
   }
-  if (types.empty()) return;
+  if (types.empty()) return {};
   std::vector<TypeFacts> facts(types.size());
   if (!probe(adapter, context, text, flags, types, facts) && types.size() > 1) {
     for (std::size_t i = 0; i < types.size(); ++i) probe(adapter, context, text, flags, {&types[i], 1}, {&facts[i], 1});
   }
-  for (backend::Parameter* one : unresolved) {
-    backend::Parameter& parameter = *one;
-    const TypeFacts& fact = facts[position(unresolved_type(parameter))];
-    parameter.size = static_cast<std::size_t>(fact.size);
-    parameter.alignment = std::max<std::size_t>(static_cast<std::size_t>(fact.alignment), 1);
-    if (fact.number / 256 > static_cast<cl_ulong>(Scalar::f64)) continue;
-    parameter.scalar = static_cast<Scalar>(fact.number / 256);
-    parameter.lanes = std::max<std::uint8_t>(static_cast<std::uint8_t>(fact.number), 1);
+  std::vector<TypeAlias> handles;
+  for (const auto& [parameter, at] : unresolved) {
+    const bool is_image = types[at].is_image;
+    // A compiler may make sampler_t a number, and then a typedef of that number would look like it.
+    if (facts[at].handle != 0 && (is_image || facts[at].number == 0)) {
+      const char* access = is_image && !parameter->read_only ? "__write_only " : "";
+      handles.push_back({types[at].type, concat({access, handle_types.at(facts[at].handle - 1).first})});
+    } else if (!is_image) {
+      apply_facts(facts[at], *parameter);
+    }
   }
+  return handles;
 }
 
 }  // namespace gputools::detail::ocl

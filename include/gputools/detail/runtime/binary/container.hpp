@@ -18,9 +18,11 @@
 namespace gputools::detail {
 
 inline constexpr std::string_view container_magic = "GPUTOOLS";
-inline constexpr std::uint64_t container_version = 1;
+inline constexpr std::uint64_t container_version = 2;
 inline constexpr std::uint64_t opencl_c_flag = 1;
 inline constexpr std::uint64_t starts_early_flag = 2;
+inline constexpr std::uint64_t read_only_flag = 1;
+inline constexpr std::uint64_t pointer_flag = 2;
 
 /// An opened container, which refers to its bytes.
 struct Container {
@@ -49,6 +51,7 @@ inline std::string pack(std::string_view backend_name, const backend::ModuleInfo
   out.text(backend_name);
   out.text(info.target);
   out.text(info.log);
+  out.text(info.flags);
   out.number(info.kernels.size());
   for (const backend::KernelSignature& kernel : info.kernels) {
     out.text(kernel.name);
@@ -56,6 +59,7 @@ inline std::string pack(std::string_view backend_name, const backend::ModuleInfo
     for (const std::size_t size : kernel.required_group) out.number(size);
     out.number(kernel.parameters_known ? 1 : 0);
     out.number((kernel.opencl_c ? opencl_c_flag : 0) | (kernel.starts_early ? starts_early_flag : 0));
+    out.number(kernel.dynamic_local);
     out.number(kernel.parameters.size());
     for (const backend::Parameter& parameter : kernel.parameters) {
       out.text(parameter.name);
@@ -63,7 +67,7 @@ inline std::string pack(std::string_view backend_name, const backend::ModuleInfo
       out.number(static_cast<std::uint64_t>(parameter.kind));
       out.number(static_cast<std::uint64_t>(parameter.scalar));
       out.number(parameter.lanes);
-      out.number(parameter.read_only ? 1 : 0);
+      out.number((parameter.read_only ? read_only_flag : 0) | (parameter.pointer ? pointer_flag : 0));
       out.number(parameter.size);
       out.number(parameter.alignment);
     }
@@ -80,7 +84,9 @@ inline backend::Parameter unpack_parameter(ByteReader& in) {
   parameter.kind = static_cast<backend::ParameterKind>(in.number());
   parameter.scalar = static_cast<backend::Scalar>(in.number());
   parameter.lanes = static_cast<std::uint8_t>(in.number());
-  parameter.read_only = in.number() != 0;
+  const std::uint64_t flags = in.number();
+  parameter.read_only = (flags & read_only_flag) != 0;
+  parameter.pointer = (flags & pointer_flag) != 0;
   parameter.size = in.number();
   parameter.alignment = in.number();
   if (parameter.kind > backend::ParameterKind::sampler || parameter.scalar > backend::Scalar::f64 ||
@@ -106,13 +112,14 @@ inline Container unpack(std::string_view bytes) {
   }
   ByteReader in(bytes, "binary");
   const std::uint64_t version = in.seek(container_magic.size()).number();
-  if (version != container_version) {
-    fail_binary({"expected format version ", container_version, ", got ", version, " from a later gputools"});
+  if (version == 0 || version > container_version) {
+    fail_binary({"expected format version 1 to ", container_version, ", got ", version, " from a later gputools"});
   }
   Container container;
   container.backend_name = in.text();
   container.info.target = in.text();
   container.info.log = in.text();
+  if (version >= 2) container.info.flags = in.text();
   for (std::uint64_t kernels = in.number(); kernels > 0; --kernels) {
     backend::KernelSignature& kernel = container.info.kernels.emplace_back();
     kernel.name = in.text();
@@ -122,6 +129,7 @@ inline Container unpack(std::string_view bytes) {
     const std::uint64_t flags = in.number();
     kernel.opencl_c = (flags & opencl_c_flag) != 0;
     kernel.starts_early = (flags & starts_early_flag) != 0;
+    if (version >= 2) kernel.dynamic_local = in.number();
     for (std::uint64_t parameters = in.number(); parameters > 0; --parameters) {
       kernel.parameters.push_back(unpack_parameter(in));
     }

@@ -63,11 +63,11 @@ inline std::size_t leading_number(std::string_view text) noexcept {
   return value;
 }
 
-/// The last name in a mangled function's qualified name: `add` for `_ZN2ns3addEPj`. Other symbols are their own name.
-inline std::string plain_name(std::string_view symbol) {
+/// The qualified name in a mangled symbol: `ns::add` for `_ZN2ns3addEPj`. Other symbols are their own name.
+inline std::string qualified_name(std::string_view symbol) {
   if (!symbol.starts_with("_Z")) return std::string(symbol);
   std::string_view rest = symbol.substr(2);
-  std::string_view name = symbol;
+  std::string name;
   const bool nested = rest.starts_with('N');
   if (nested) rest.remove_prefix(1);
   do {
@@ -75,10 +75,19 @@ inline std::string plain_name(std::string_view symbol) {
     const std::size_t size = leading_number(rest);
     const std::size_t start = rest.find_first_not_of("0123456789");
     if (size == 0 || start == std::string_view::npos || size > rest.size() - start) break;
-    name = rest.substr(start, size);
+    const std::string_view part = rest.substr(start, size);
+    // The compiler's own namespaces, for what is static or in one with no name.
+    if (!part.starts_with("_INTERNAL") && !part.starts_with("_GLOBAL__N"))
+      append(name, {name.empty() ? "" : "::", part});
     rest.remove_prefix(start + size);
   } while (nested);
-  return std::string(name);
+  return name.empty() ? std::string(symbol) : name;
+}
+
+/// The last part of the qualified name.
+inline std::string plain_name(std::string_view symbol) {
+  const std::string name = qualified_name(symbol);
+  return name.substr(name.rfind(':') + 1);
 }
 
 /// Gives untranslated kernels their plain names. Overloads keep their symbols, since nothing else tells them apart.
@@ -95,9 +104,13 @@ inline void name_by_symbol(std::vector<backend::KernelSignature>& kernels) {
 inline void read_ptx_parameter(backend::Parameter& parameter, std::string_view word, PtxWords& words, bool opencl) {
   using backend::ParameterKind;
   if (word == "[") {
-    parameter.size *= leading_number(words.next());
+    parameter = {.kind = parameter.kind, .size = parameter.size * leading_number(words.next())};
   } else if (word.size() > 2 && word[0] == '.' && leading_number(word.substr(2)) != 0) {
     parameter.size = leading_number(word.substr(2)) / 8;
+    if (word == ".f32" || word == ".f64") {
+      parameter.scalar = word == ".f32" ? backend::Scalar::f32 : backend::Scalar::f64;
+      parameter.type = backend::name_of(parameter.scalar);
+    }
   } else if (opencl && (word == ".global" || word == ".const" || word == ".shared")) {
     parameter.kind = word == ".shared" ? ParameterKind::local : ParameterKind::buffer;
     parameter.type = word == ".shared" ? "a local buffer" : "a buffer";

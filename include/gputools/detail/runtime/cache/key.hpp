@@ -2,6 +2,7 @@
 #define GPUTOOLS_DETAIL_RUNTIME_CACHE_KEY_HPP
 
 #include <gputools/backend/source.hpp>
+#include <gputools/detail/runtime/cache/revision.hpp>
 #include <gputools/detail/support/hash.hpp>
 #include <gputools/version.hpp>
 
@@ -10,9 +11,6 @@
 #include <string_view>
 
 namespace gputools::detail {
-
-/// A checksum of the code that builds kernels, so that a change there is a miss. CI gives the value.
-inline constexpr std::uint64_t compiler_revision = 1821894051;
 
 /// `toolchain` names the back end, the device's model, the driver and the compiler.
 inline Hash start_key(std::string_view kind, std::string_view toolchain) noexcept {
@@ -31,7 +29,9 @@ inline std::string source_key(std::string_view toolchain, const backend::Source&
   for (const auto& [name, text] : options.headers) key.add(name).add(text);
   key.add(options.flags.size());
   for (const std::string& flag : options.flags) key.add(flag);
-  return key.hex();
+  key.add(options.instances.size());
+  for (const std::string& instance : options.instances) key.add(instance);
+  return key.add(std::uint64_t{source.quick}).hex();
 }
 
 /// For a binary that the driver must still compile, as PTX is.

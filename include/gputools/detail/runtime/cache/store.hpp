@@ -25,6 +25,16 @@ inline constexpr std::size_t default_cache_size = std::size_t{1} << 30;
 /// How long to wait for another live process's compilation of the same entry.
 inline constexpr std::chrono::seconds lock_patience{30};
 
+/// How many times the folder is searched for entries to remove, on average, while as many bytes are stored as it holds.
+inline constexpr std::size_t sweeps_per_filling = 256;
+
+/// Whether to search the folder after storing `size` bytes under `key`. The chance is in proportion to the size, with
+/// the key for a die. So a store looks at no more than about `sweeps_per_filling` files on average, however many there
+/// are, and processes need share no count.
+inline bool is_sweep_due(std::string_view key, std::size_t size, std::size_t limit) {
+  return checksum(key) % (limit / sweeps_per_filling + 1) < size;
+}
+
 /// Empty if the user has no cache folder. A shared place such as /tmp is never the default.
 inline std::filesystem::path default_cache_folder() {
   const auto under = [](const char* variable, const char* rest) {
@@ -65,6 +75,8 @@ inline void evict(const std::filesystem::path& folder, std::size_t limit) {
       fs::remove(file->path(), gone);
     }
   }
+  // With this many entries most stores pass without a sweep, so leave room for them.
+  if (entries.size() > sweeps_per_filling / 4) limit -= limit / 16;
   std::make_heap(ages.begin(), ages.end(), std::greater<>());
   for (auto end = ages.end(); total > limit; --end) {
     const auto& [path, size] = entries[ages.front().second];
@@ -120,7 +132,7 @@ class CacheSlot {
       return note("did not store", "the folder cannot be written");
     }
     note("stored", {});
-    evict(folder_, limit_);
+    if (is_sweep_due(key_, entry.size(), limit_)) evict(folder_, limit_);
   }
 
   void note(std::string_view what, std::string_view why) const {

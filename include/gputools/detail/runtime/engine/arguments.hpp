@@ -9,6 +9,7 @@
 #include <gputools/detail/runtime/engine/numbers.hpp>
 #include <gputools/detail/runtime/memory/block.hpp>
 #include <gputools/sampler.hpp>
+#include <gputools/settings.hpp>
 
 #include <algorithm>
 #include <array>
@@ -16,6 +17,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace gputools::detail {
@@ -126,13 +128,22 @@ class ArgumentBinder {
             backend::is_floating(given.scalar) == backend::is_floating(wanted.scalar));
   }
 
+  /// Whether a parameter of CUDA C++ takes a number's bits as they are: an address for a pointer, an integer for
+  /// another of its width, or 16 bits for a half.
+  static bool takes_bits(const Given& given, const Parameter& wanted) noexcept {
+    return wanted.kind == Kind::opaque &&
+           (wanted.pointer ||
+            (given.element_size == wanted.size && !backend::is_floating(given.scalar) && wanted.scalar <= Scalar::f16));
+  }
+
   void put_word(Kind kind, std::uint64_t word, std::size_t size) noexcept {
     numbers_[index_] = word;
     put(kind, &numbers_[index_], size);
   }
 
   [[gnu::always_inline]] void bind_number(const Given& given, const Parameter& wanted) {
-    if (wanted.kind == Kind::value && wanted.scalar != Scalar::none && wanted.lanes == 1) {
+    if (wanted.kind <= Kind::value && wanted.scalar != Scalar::none && wanted.lanes == 1 &&
+        !takes_bits(given, wanted)) {
       const auto word = convert_number(given.scalar, given.word, wanted.scalar);
       if (!word) {
         const bool fraction = backend::is_floating(given.scalar) && !backend::is_floating(wanted.scalar);
@@ -140,33 +151,52 @@ class ArgumentBinder {
       }
       return put_word(Kind::value, *word, backend::size_of(wanted.scalar));
     }
-    if (wanted.kind > Kind::value || wanted.lanes != 1 || !has_size(wanted, given.element_size)) refuse(given);
+    if (!has_size(wanted, given.element_size) ||
+        (wanted.kind != Kind::opaque && (wanted.kind != Kind::value || wanted.lanes != 1))) {
+      refuse(given);
+    }
+    if (wanted.pointer ? backend::is_floating(given.scalar) : !same_numbers(given, wanted)) note_mismatch(given);
     put_word(Kind::value, given.word, given.element_size);
   }
 
   void bind_value(const Given& given, const Parameter& wanted) {
-    if (wanted.kind > Kind::value || !has_size(wanted, given.element_size) || !same_numbers(given, wanted)) {
-      refuse(given);
-    }
+    if (wanted.kind > Kind::value || !has_size(wanted, given.element_size)) refuse(given);
+    if (!same_numbers(given, wanted)) wanted.kind == Kind::opaque ? note_mismatch(given) : refuse(given);
     put(Kind::value, given.bytes != nullptr ? given.bytes : kept_bytes_ + given.word, given.element_size);
   }
 
   [[gnu::always_inline]] void bind_buffer(const Given& given, const Parameter& wanted) {
     if (given.kind == Given::Kind::buffer) check_owner(given, "buffer");
-    if (wanted.kind == Kind::opaque ? !has_size(wanted, 8)
-                                    : wanted.kind != Kind::buffer || !same_numbers(given, wanted)) {
+    if (wanted.kind == Kind::opaque) {
+      check_untranslated_buffer(given, wanted);
+    } else if (wanted.kind != Kind::buffer || !same_numbers(given, wanted)) {
       refuse(given);
     }
     if (given.kind == Given::Kind::null || given.count == 0) return put(Kind::buffer);
     const Range range{given.block, static_cast<std::size_t>(given.word), given.count * given.element_size};
     // Where the parameter's type is unknown, the elements' own is the best guess.
     const std::size_t alignment =
-        wanted.kind == Kind::opaque ? std::max<std::size_t>(backend::size_of(given.scalar), 1) : wanted.alignment;
+        wanted.kind == Kind::opaque ? std::max(backend::size_of(given.scalar), wanted.alignment) : wanted.alignment;
     if ((address_of(range) & (alignment - 1)) != 0) {
       refuse(given, {" at byte ", range.offset, ", which is misaligned: that type needs a multiple of ", alignment});
     }
     touches_[touched_++] = {range, index_, !wanted.read_only};
     put(Kind::buffer, block_of(given.block).handle, range.size, range.offset);
+  }
+
+  /// Any 8 bytes take a buffer's address, and integers serve as storage for anything.
+  void check_untranslated_buffer(const Given& given, const Parameter& wanted) {
+    if (!has_size(wanted, 8)) refuse(given);
+    if (wanted.pointer ? same_numbers(given, wanted) : !backend::is_floating(wanted.scalar)) return;
+    if (wanted.pointer && backend::is_floating(given.scalar) && backend::is_floating(wanted.scalar)) refuse(given);
+    note_mismatch(given);
+  }
+
+  /// Logs once for each kernel in turn, since a loop may launch one a million times.
+  [[gnu::cold, gnu::noinline]] void note_mismatch(const Given& given) {
+    if (std::exchange(last_noted_, kernel_) == kernel_) return;
+    log({"kernel \"", kernel_->name, "\", ", place(index_), ": expected ", wanted_text(parameter(index_)), ", got ",
+         given_text(given), ", which is passed as it is"});
   }
 
   [[gnu::noinline]] void bind_local(const Given& given, const Parameter& wanted) {
@@ -275,6 +305,7 @@ class ArgumentBinder {
   const DeviceCore& device_;
   const Parameter unknown_{};
   const backend::KernelSignature* kernel_ = nullptr;
+  const backend::KernelSignature* last_noted_ = nullptr;
   const std::byte* kept_bytes_ = nullptr;
   std::size_t count_ = 0;
   std::size_t index_ = 0;

@@ -1,6 +1,7 @@
 #ifndef GPUTOOLS_DETAIL_RUNTIME_ENGINE_LOADED_PROGRAM_HPP
 #define GPUTOOLS_DETAIL_RUNTIME_ENGINE_LOADED_PROGRAM_HPP
 
+#include <gputools/backend/optional.hpp>
 #include <gputools/detail/front/interface.hpp>
 #include <gputools/detail/runtime/binary/container.hpp>
 #include <gputools/detail/runtime/engine/geometry.hpp>
@@ -70,14 +71,19 @@ class LoadedProgram final : public ProgramCore {
     for (std::size_t i = 0; i < kernels_.size(); ++i) kernels_[i].signature = index_.sorted()[i];
   }
 
-  [[nodiscard]] std::string packed() const {
+  [[nodiscard]] std::string packed_for_cache() const {
     const std::lock_guard lock(mutex_);
-    return pack(B::name, info(), module_.code());
+    if constexpr (backend::HasCacheForm<B>) {
+      return pack(B::name, info(), module_.code_to_cache());
+    } else {
+      return pack(B::name, info(), module_.code());
+    }
   }
 
   [[nodiscard]] std::vector<std::byte> binary() const override {
     check_not_forked("binary");
-    return to_bytes(packed());
+    const std::lock_guard lock(mutex_);
+    return to_bytes(pack(B::name, info(), module_.code()));
   }
 
   [[nodiscard]] const backend::ModuleInfo& info() const noexcept override { return module_.info(); }

@@ -9,6 +9,7 @@
 #include <gputools/detail/support/message.hpp>
 #include <gputools/detail/support/read_file.hpp>
 #include <gputools/error.hpp>
+#include <gputools/settings.hpp>
 
 #include <cerrno>
 #include <filesystem>
@@ -18,8 +19,10 @@
 
 namespace gputools::detail {
 
+inline bool wants_quick_builds() { return current_settings().quick_builds.value_or(false); }
+
 inline backend::Source source_from_text(std::string_view text, const BuildOptions& options) {
-  return {clean_source(text, "<source>"), "<source>", {}, normalize(options)};
+  return {clean_source(text, "<source>"), "<source>", {}, normalize(options), wants_quick_builds()};
 }
 
 inline backend::Source source_from_file(const std::filesystem::path& path, const BuildOptions& options) {
@@ -30,7 +33,7 @@ inline backend::Source source_from_file(const std::filesystem::path& path, const
   if (error != 0) fail(ErrorCode::io, {"cannot read ", name, ": ", std::generic_category().message(error)});
   std::error_code ignored;
   return {clean_source(bytes, name), name, std::filesystem::absolute(path, ignored).parent_path().string(),
-          normalize(options)};
+          normalize(options), wants_quick_builds()};
 }
 
 }  // namespace gputools::detail

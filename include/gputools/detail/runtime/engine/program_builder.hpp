@@ -82,6 +82,10 @@ class ProgramBuilder : public DeviceCore {
 
   std::shared_ptr<ProgramCore> compile(const char* call, const backend::Source& source) {
     typename B::Context& context = context_for(call);
+    if (const std::string_view flag = flag_that_names_file(source.options); !flag.empty()) {
+      log({"cache: off for ", source.name, ", since the flag ", flag, " may name a file"});
+      return hold(context.build(source), false);
+    }
     return cached(context, source_key(context.toolchain(), source), [&] { return context.build(source); });
   }
 
@@ -98,7 +102,7 @@ class ProgramBuilder : public DeviceCore {
       if (!program->info().cacheable) {
         slot.note("did not store", "not every included file is known");
       } else if (slot.enabled()) {
-        slot.store(program->info().dependencies, program->packed());
+        slot.store(program->info().dependencies, program->packed_for_cache());
       }
     } catch (const Error& error) {
       slot.note("did not store", error.what());

@@ -1,0 +1,65 @@
+#ifndef GPUTOOLS_DETAIL_DRIVERS_OPENCL_PROGRAM_HPP
+#define GPUTOOLS_DETAIL_DRIVERS_OPENCL_PROGRAM_HPP
+
+#include <gputools/detail/drivers/opencl/adapter.hpp>
+#include <gputools/detail/drivers/opencl/clhpp.hpp>
+
+#include <csignal>
+#include <string>
+#include <utility>
+
+#if GPUTOOLS_HAS_OPENCL
+
+namespace gputools::detail::ocl {
+
+inline bool is_pocl(const Adapter& adapter) { return adapter.driver.starts_with("Portable Computing Language"); }
+
+/// PoCL runs a linker for each kernel and size of group, and aborts the process if it cannot wait for that.
+inline void check_can_wait_for_children() {
+#ifndef _WIN32
+  struct sigaction action {};
+  if (::sigaction(SIGCHLD, nullptr, &action) != 0) return;
+  if (action.sa_handler != SIG_IGN && (action.sa_flags & SA_NOCLDWAIT) == 0) return;
+  fail(ErrorCode::unsupported,
+       {"PoCL cannot compile a kernel while this process ignores SIGCHLD, since it must wait for "
+        "its linker. Call signal(SIGCHLD, SIG_DFL) first"});
+#endif
+}
+
+/// A program after `clBuildProgram`, which may have refused it.
+struct Built {
+  clhpp::Program program;
+  cl_int status = CL_SUCCESS;
+  std::string log{};
+};
+
+inline Built build_program(const Adapter& adapter, clhpp::Program program, const std::string& flags) {
+  Built built{std::move(program)};
+  cl_device_id device = adapter.device();
+  built.status = api.clBuildProgram(built.program(), 1, &device, flags.c_str(), nullptr, nullptr);
+  if (built.program.getBuildInfo(adapter.device, CL_PROGRAM_BUILD_LOG, &built.log) != CL_SUCCESS) built.log.clear();
+  built.log = trimmed(built.log);
+  if (!built.log.empty()) built.log += '\n';
+  return built;
+}
+
+/// Throws only if the driver fails for some other reason than the text or the flags.
+inline Built compile(const Adapter& adapter, const clhpp::Context& context, const std::string& text,
+                     const std::string& flags) {
+  cl_int status = CL_SUCCESS;
+  clhpp::Program program(context, text, false, &status);
+  check(status, "creating a program");
+  Built built = build_program(adapter, std::move(program), flags);
+  // NVIDIA's driver calls a failure of its assembler an invalid binary.
+  if (built.status != CL_BUILD_PROGRAM_FAILURE && built.status != CL_INVALID_BUILD_OPTIONS &&
+      built.status != CL_INVALID_BINARY) {
+    check(built.status, "building a program");
+  }
+  return built;
+}
+
+}  // namespace gputools::detail::ocl
+
+#endif
+
+#endif
