@@ -18,7 +18,7 @@ class [[nodiscard]] Future {
 
   /// Takes the work of `other`, which becomes unset.
   Future(Future&& other) noexcept(std::is_nothrow_move_constructible_v<Result>)
-      : result_(std::move(other.result_)), queue_(std::exchange(other.queue_, nullptr)) {}
+      : result_(std::move(other.result_)), work_(std::exchange(other.work_, {})) {}
 
   /// Waits quietly for its own work, and takes that of `other`, which becomes unset.
   Future& operator=(Future&& other) noexcept(std::is_nothrow_move_constructible_v<Result>) {
@@ -26,7 +26,7 @@ class [[nodiscard]] Future {
       join_quietly();
       result_.reset();
       if (other.result_) result_.emplace(std::move(*other.result_));
-      queue_ = std::exchange(other.queue_, nullptr);
+      work_ = std::exchange(other.work_, {});
     }
     return *this;
   }
@@ -38,18 +38,18 @@ class [[nodiscard]] Future {
   ~Future() { join_quietly(); }
 
   /// False if it is unset, has been moved from, or get() has been called.
-  explicit operator bool() const noexcept { return queue_ != nullptr; }
+  explicit operator bool() const noexcept { return work_.queue != nullptr; }
 
   /// Whether get() would return or throw at once. Does not wait.
   [[nodiscard]] bool ready() const {
-    if (queue_ == nullptr) fail_empty("ready");
-    return queue_->ready();
+    if (work_.queue == nullptr) fail_empty("ready");
+    return work_.queue->ready(work_.epoch);
   }
 
   /// Waits for the work, throws any device error, and returns the closure's result. It can be called once.
   R get() {
-    if (queue_ == nullptr || !result_) fail_empty("get");
-    std::exchange(queue_, nullptr)->join();
+    if (work_.queue == nullptr || !result_) fail_empty("get");
+    std::exchange(work_.queue, nullptr)->join(work_.epoch);
     if constexpr (!std::is_void_v<R>) return std::move(*result_);
   }
 
@@ -58,7 +58,7 @@ class [[nodiscard]] Future {
   using Result = std::conditional_t<std::is_void_v<R>, bool, R>;
 
   template <class Run>
-  Future(Result&& result, Run& run) : result_(std::in_place, std::move(result)), queue_(run.detach()) {}
+  Future(Result&& result, Run& run) : result_(std::in_place, std::move(result)), work_(run.detach()) {}
 
   [[noreturn]] static void fail_empty(const char* call) {
     detail::fail(ErrorCode::invalid_argument,
@@ -67,13 +67,13 @@ class [[nodiscard]] Future {
 
   void join_quietly() noexcept {
     try {
-      if (queue_ != nullptr) std::exchange(queue_, nullptr)->join();
+      if (work_.queue != nullptr) std::exchange(work_.queue, nullptr)->join(work_.epoch);
     } catch (...) {  // Whoever wants the error calls get().
     }
   }
 
   std::optional<Result> result_;
-  detail::QueueFor<B>* queue_ = nullptr;
+  detail::Ticket<B> work_;
 };
 
 }  // namespace gputools

@@ -17,6 +17,8 @@
 #include <concepts>
 #include <cstddef>
 #include <filesystem>  // It must define std::chrono::duration, and is needed anyway; <chrono> is slow to compile.
+#include <memory>
+#include <new>
 #include <span>
 #include <string_view>
 #include <type_traits>
@@ -213,12 +215,9 @@ class BasicScope {
   /// Waits, and returns the device's time for the work of `closure()`.
   template <std::invocable F>
   std::chrono::duration<double> time(F&& closure) const {
-    auto& own = queue("time");
-    own.start_timer();
-    detail::OnExit cancel([&own] { own.cancel_timer(); });
+    const std::shared_ptr<void> timer = queue("time").start_timer();
     static_cast<void>(std::forward<F>(closure)());
-    cancel.dismiss();
-    return std::chrono::duration<double>(own.stop_timer());
+    return std::chrono::duration<double>(queue("time").stop_timer(timer.get()));
   }
 
  private:
@@ -274,12 +273,17 @@ class BasicScope {
     } else {
       const detail::Range from = detail::range_of(call, buffer);
       std::vector<T> out;
-      out.reserve(buffer.size());
+      try {
+        out.reserve(buffer.size());
+      } catch (const std::bad_alloc&) {
+        detail::fail_host_memory(call, from.size);
+      }
       queue(call).prefault(out.data(), from.size);
       if constexpr (std::is_default_constructible_v<T>) {
         out.resize(buffer.size());
       } else {
-        out = std::vector<T>(buffer.size(), std::bit_cast<T>(std::array<std::byte, sizeof(T)>{}));
+        const T zeros = std::bit_cast<T>(std::array<std::byte, sizeof(T)>{});
+        while (out.size() < buffer.size()) out.push_back(zeros);
       }
       queue(call).read(call, from, out.data());
       return out;

@@ -61,6 +61,11 @@ concept HasBinding = requires(typename B::Context& context) {
   context.unbind();
 };
 
+/// Lets any thread call `queue.signal`, while another uses that queue. Without it, a run that must follow the open run
+/// of another thread waits for that on the host.
+template <class B>
+concept HasSharedSignals = requires { requires B::Queue::shared_signals; };
+
 /// Compiles some binaries when it loads them, so that the result is worth caching.
 template <class B>
 concept HasJit = requires(const Binary& binary) {

@@ -90,6 +90,7 @@ struct OpenCL {
       detail::fail(ErrorCode::invalid_argument,
                    {"native_handle: a cl_mem has no offset, but this slice starts at byte ", offset});
     }
+    detail::ocl::SharedStorage::outlive_buffer(memory);
     return memory.buffer();
   }
   static Memory borrowed(const Context& context, MemoryHandle memory, std::size_t bytes) {

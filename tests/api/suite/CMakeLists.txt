@@ -6,9 +6,17 @@ add_test(NAME suite_large COMMAND test_suite [large])
 get_test_property(suite ENVIRONMENT environment)
 set_tests_properties(suite_large PROPERTIES RUN_SERIAL ON TIMEOUT 600 ENVIRONMENT "${environment}")
 
+# A back end stays registered for the process.
+add_test(NAME suite_register COMMAND test_suite [register])
+
+add_library(suite_plugin MODULE plugin.cpp)
+gputools_target(suite_plugin)
+set_target_properties(suite_plugin PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+target_link_options(suite_plugin PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/plugin.map")
+
 # These end or poison their process, so each case runs in one of its own.
 gputools_example(suite_child child.cpp)
-add_dependencies(test_suite suite_child)
+add_dependencies(test_suite suite_child suite_plugin)
 
 # Needs real NVIDIA libraries to link, and a GPU to run.
 find_package(CUDAToolkit QUIET)

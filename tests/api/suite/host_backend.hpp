@@ -26,6 +26,7 @@ using ConstBytes = std::span<const std::byte>;
 inline std::atomic<std::size_t> bytes_allocated{0};
 inline std::atomic<std::size_t> allocations{0};
 inline std::atomic<std::size_t> waits{0};
+inline std::atomic<std::size_t> steps_per_poll{1};
 inline std::recursive_mutex device_mutex;
 
 class Memory {
@@ -175,7 +176,7 @@ class Queue {
   std::size_t finished_ = 0;
 };
 
-inline bool Event::done() { return queue->run_to(ticket, 1); }
+inline bool Event::done() { return queue->run_to(ticket, steps_per_poll); }
 inline void Event::wait() { queue->run_to(ticket); }
 
 /// The least that the Backend concept asks for.

@@ -1,10 +1,15 @@
-// Random operations on device buffers and on plain vectors, which must end up alike.
+// Random operations on device buffers and on plain vectors, which must end up alike. The vectors change at each call,
+// so they are what the rule of order promises, whichever run, future or thread makes the call.
+
+#include <gputools/settings.hpp>
 
 #include <algorithm>
 #include <array>
 #include <deque>
 #include <functional>
+#include <future>
 #include <memory>
+#include <thread>
 
 #include "common/splitmix64.hpp"
 #include "targets.hpp"
@@ -24,6 +29,32 @@ struct Mirrored {
   }
 };
 
+/// A run on another thread, which has done `work` and stays open until this is destroyed.
+class OpenElsewhere {
+ public:
+  OpenElsewhere(const Program& program, const std::function<void(Scope&)>& work) {
+    run_ = std::async(std::launch::async, [&] {
+      try {
+        program.run([&](Scope& gpu) {
+          work(gpu);
+          worked_.set_value();
+          end_.get_future().wait();
+        });
+      } catch (const Error&) {
+        worked_.set_exception(std::current_exception());
+      }
+    });
+    worked_.get_future().get();
+  }
+  OpenElsewhere(const OpenElsewhere&) = delete;
+  ~OpenElsewhere() { end_.set_value(); }
+
+ private:
+  std::promise<void> worked_;
+  std::promise<void> end_;
+  std::future<void> run_;
+};
+
 class Model {
  public:
   Model(Program program, std::uint64_t seed) : program_(std::move(program)), random_(seed) {}
@@ -31,13 +62,7 @@ class Model {
   /// Returns how many reads differed from the model.
   std::size_t play(int runs) {
     for (int i = 0; i < runs; ++i) {
-      const auto closure = [this](Scope& gpu) { steps(gpu, 0); };
-      if (below(2) == 0) {
-        program_.run(closure);
-      } else {
-        futures_.push_back(program_.run_async(closure));
-      }
-      if (futures_.size() > 3) futures_.erase(futures_.begin() + static_cast<std::ptrdiff_t>(below(4)));
+      start_run([this](Scope& gpu) { steps(gpu, 0); });
     }
     program_.run([this](Scope& gpu) {
       for (const Mirrored& buffer : buffers_) compare(gpu, buffer);
@@ -51,10 +76,11 @@ class Model {
   std::size_t below(std::size_t limit) { return static_cast<std::size_t>(random_() % limit); }
   std::uint32_t word() { return static_cast<std::uint32_t>(random_()); }
 
-  /// Around the smallest block, a size class, the ring's largest transfer, the ring, and a staging slot.
+  /// Around the smallest block and a size class; now and then the ring's largest transfer, the ring or a staging slot.
   std::size_t some_size() {
-    constexpr std::array<std::size_t, 8> edges{1, 64, 64, 1152, 1152, 65'536, 262'144, 524'288};
-    return edges[below(edges.size())] + below(3) - 1;
+    constexpr std::array<std::size_t, 3> small{1, 64, 1152};
+    constexpr std::array<std::size_t, 3> large{32'768, 262'144, 524'288};
+    return (below(24) == 0 ? large : small)[below(3)] + below(3) - 1;
   }
 
   Mirrored some_part(const Mirrored& whole, std::size_t most = SIZE_MAX) {
@@ -65,13 +91,43 @@ class Model {
   }
 
   void compare(Scope& gpu, const Mirrored& part) {
-    differences_ += !std::ranges::equal(gpu.read_buffer(part.device), part.words());
+    const Words seen = gpu.read_buffer(part.device);
+    differences_ += std::equal(seen.data(), seen.data() + seen.size(), part.words().data()) ? 0U : 1U;
+  }
+
+  /// As a run or a future of this thread, or as a run of another that stays open. Each kind ends in any order.
+  void start_run(const std::function<void(Scope&)>& work) {
+    const std::size_t kind = below(5);
+    if (kind < 2) return program_.run(work);
+    if (kind == 2) {
+      auto open = std::make_unique<OpenElsewhere>(program_, work);
+      elsewhere_.push_back(std::move(open));
+      if (elsewhere_.size() > 2) elsewhere_.erase(elsewhere_.begin() + static_cast<std::ptrdiff_t>(below(3)));
+    } else {
+      auto future = program_.run_async(work);
+      futures_.push_back(std::move(future));
+      if (below(4) == 0) static_cast<void>(futures_[below(futures_.size())].ready());
+      if (futures_.size() > 10) futures_.erase(futures_.begin() + static_cast<std::ptrdiff_t>(below(11)));
+    }
+  }
+
+  void add(Mirrored buffer) {
+    if (buffers_.size() == 5) buffers_.erase(buffers_.begin() + static_cast<std::ptrdiff_t>(below(5)));
+    buffers_.push_back(std::move(buffer));
   }
 
   void create(Scope& gpu) {
     auto host = std::make_shared<Words>(iota(some_size(), word()));
-    if (buffers_.size() == 5) buffers_.erase(buffers_.begin() + static_cast<std::ptrdiff_t>(below(5)));
-    buffers_.push_back({gpu.create_buffer_from_slice(*host), host});
+    add({gpu.create_buffer_from_slice(*host), host});
+  }
+
+  /// Drops a buffer that has yet to be written, and has another run fill one of its size.
+  void recycle(Scope& gpu) {
+    auto host = std::make_shared<Words>(some_size(), word());
+    static_cast<void>(gpu.create_buffer<std::uint32_t>(host->size(), word()));
+    const Mirrored fresh{gpu.create_buffer<std::uint32_t>(host->size()), host};
+    start_run([&](Scope& other) { other.fill(fresh.device, host->empty() ? 0 : host->front()); });
+    add(fresh);
   }
 
   /// Queues something that can be recorded, and returns what it does to the model.
@@ -97,25 +153,41 @@ class Model {
     };
   }
 
+  /// The new graph may replay the last between its own two commands.
+  void record(Scope& gpu) {
+    std::vector<Effect> effects;
+    graph_ = gpu.record([&] {
+      effects.push_back(queue(gpu));
+      if (graph_ && effects_.size() < 6 && below(2) == 0) {
+        gpu.replay(graph_);
+        effects.insert(effects.end(), effects_.begin(), effects_.end());
+      }
+      effects.push_back(queue(gpu));
+    });
+    effects_ = effects;
+  }
+
   void steps(Scope& gpu, int depth) {
     while (buffers_.size() < 2) create(gpu);
+    if (below(2) == 0) {
+      gpu.create_kernel("slow_set", exactly(1)).run(gpu.create_buffer<std::uint32_t>(2), slow_rounds / 16, 0);
+    }
     for (std::size_t left = 1 + below(6); left > 0; --left) {
       const Mirrored part = some_part(buffers_[below(buffers_.size())]);
-      switch (below(10)) {
+      switch (below(14)) {
         case 0: create(gpu); break;
-        case 1:
-          std::iota(part.words().begin(), part.words().end(), word());
+        case 1: recycle(gpu); break;
+        case 2:
+          std::iota(part.words().data(), part.words().data() + part.words().size(), word());
           gpu.write_from_buffer(part.device, part.words());
           break;
-        case 2: compare(gpu, part); break;
-        case 3:
-          if (depth < 2) program_.run([&](Scope& inner) { steps(inner, depth + 1); });
-          break;
+        case 3: compare(gpu, part); break;
         case 4:
-          effects_.clear();
-          graph_ = gpu.record([&] { effects_ = {queue(gpu), queue(gpu)}; });
-          break;
         case 5:
+          if (depth < 2) start_run([&](Scope& inner) { steps(inner, depth + 1); });
+          break;
+        case 6: record(gpu); break;
+        case 7:
           if (graph_) gpu.replay(graph_);
           for (const Effect& effect : effects_) effect();
           break;
@@ -128,6 +200,7 @@ class Model {
   examples::SplitMix64 random_;
   std::vector<Mirrored> buffers_;
   std::deque<Future<void>> futures_;
+  std::vector<std::unique_ptr<OpenElsewhere>> elsewhere_;
   Graph graph_;
   std::vector<Effect> effects_;
   std::size_t differences_ = 0;
@@ -135,11 +208,16 @@ class Model {
 
 }  // namespace
 
-TEST_CASE("random sequences of operations give the same contents as plain vectors") {
+TEST_CASE("random operations give the same contents as plain vectors, whatever the pool's size") {
   ON_EVERY_PROGRAM;
-  const std::uint64_t seed = GENERATE(1U, 2U, 3U);
-  CAPTURE(seed);
-  CHECK(Model(program, seed).play(150) == 0);
+  const std::size_t pool_size = GENERATE(0U, 8U << 10, 64U << 20);
+  CAPTURE(pool_size);
+  configure({.pool_size = pool_size});
+  // The two share nothing but the device, its queues and its pool.
+  auto other = std::async(std::launch::async, [&] { return Model(program, 2).play(60); });
+  CHECK(Model(program, 1).play(60) == 0);
+  CHECK(other.get() == 0);
+  configure({});
 }
 
 }  // namespace suite

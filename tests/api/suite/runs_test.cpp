@@ -1,3 +1,4 @@
+#include <array>
 #include <atomic>
 #include <memory>
 #include <mutex>
@@ -21,6 +22,24 @@ Buffer<std::uint32_t> zeros(const Program& program, std::size_t count) {
 Words contents(const Program& program, const Slice<std::uint32_t>& buffer) {
   return program.run([&](Scope& gpu) { return gpu.read_buffer(buffer); });
 }
+
+/// The output of suite_child.
+std::string child(const Device& device, const std::string& what) {
+  const auto result = support::Shell().run("suite_child " + what + ' ' + device.backend_name() + ' ' +
+                                           support::shell_word(device.name()));
+  INFO(result.err);
+  CHECK(result.status == 0);
+  return result.out;
+}
+
+// A sanitizer has its own ideas of stacks, address space and what freed memory costs.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+constexpr bool sanitized = true;
+#elif defined(__has_feature)
+constexpr bool sanitized = __has_feature(address_sanitizer) || __has_feature(thread_sanitizer);
+#else
+constexpr bool sanitized = false;
+#endif
 
 }  // namespace
 
@@ -118,7 +137,7 @@ TEST_CASE("runs that only read a buffer do not wait for each other") {
   const auto shared = zeros(program, 2);
   const auto sum_into = [&](Scope& gpu) {
     const auto sum = gpu.create_buffer<std::uint32_t>(2);
-    gpu.create_kernel("add", cover(2)).run(2, shared, shared, sum);
+    for (int i = 0; i < 4; ++i) gpu.create_kernel("add", cover(2)).run(2, shared, shared, sum);
   };
   const auto first = program.run_async(sum_into);
   program.run(sum_into);
@@ -225,18 +244,49 @@ TEST_CASE("sixteen threads share programs, build, allocate, transfer and pass bu
 
 TEST_CASE("a fork, a global program at exit and a faulting kernel each work or give a clear error") {
   ON_EVERY_DEVICE;
-  const auto child = [&](const std::string& what) {
-    const auto result = support::Shell().run("suite_child " + what + ' ' + device.backend_name() + ' ' +
-                                             support::shell_word(device.name()));
-    INFO(result.err);
-    CHECK(result.status == 0);
-    return result.out;
-  };
-  CHECK(child("exit") == "1\n");
-  CHECK_THAT(child("fork"), ContainsSubstring("device_lost: run: a child of fork()") && ContainsSubstring("parent 1"));
+  CHECK(child(device, "exit") == "1\n");
+  CHECK_THAT(child(device, "fork"),
+             ContainsSubstring("device_lost: run: a child of fork()") && ContainsSubstring("parent 1"));
   if (device.backend_name() == "cuda") {
-    CHECK_THAT(child("fault"), ContainsSubstring("first device_lost") && ContainsSubstring("then device_lost"));
+    CHECK_THAT(child(device, "fault"), ContainsSubstring("first device_lost") && ContainsSubstring("then device_lost"));
   }
+}
+
+TEST_CASE("runs on two fibers of one thread may end in any order, but may not cross a recording") {
+  ON_EVERY_DEVICE;
+  if (sanitized) return;
+  CHECK(child(device, "fibers") == "15 15 15 15 15 15 invalid_argument invalid_argument then 1\n");
+}
+
+TEST_CASE("a full host is out_of_memory, and the device stays usable") {
+  ON_EVERY_DEVICE;
+  if (sanitized || device.is_gpu()) return;
+  CHECK(child(device, "full") == "out_of_memory out_of_memory out_of_memory then 1\n");
+}
+
+TEST_CASE("a plugin can be unloaded again and again, and leaves no threads and no pool") {
+  ON_EVERY_DEVICE;
+  if (sanitized) return;
+  const std::string growth = child(device, GPUTOOLS_BIN_DIR "/suite_plugin.so");
+  REQUIRE_THAT(growth, Catch::Matchers::StartsWith("0 "));
+  CHECK(std::stoi(growth.substr(2)) < 32);  // Each use has two buffers of 16 MiB.
+}
+
+TEST_CASE("a value too large for any stack is refused") {
+  ON_EVERY_DEVICE;
+  struct Table {
+    std::array<int, 4 << 20> values;
+  };
+  const auto table = std::make_unique<Table>();
+  const std::string error = error_of([&] {
+    const char* source = R"(typedef struct { int values[4 << 20]; } Table;
+                            kernel void look_up(Table table, global int* out) { *out = table.values[5]; })";
+    Program::from_source(device, source).run([&](Scope& gpu) {
+      gpu.create_kernel("look_up", exactly(1)).run(*table, gpu.create_buffer<int>(1));
+    });
+    return 0;
+  });
+  CHECK_THAT(error, ContainsSubstring("build_failed") || ContainsSubstring("may have at most 1048576 bytes"));
 }
 
 }  // namespace suite

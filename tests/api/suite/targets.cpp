@@ -164,6 +164,37 @@ TEST_CASE("the pool gives everything back before memory runs out") {
   });
 }
 
+TEST_CASE("a long run frees its temporaries as the device gets through them, with no wait") {
+  const PoolSize bound(0);
+  const bool in_graphs = GENERATE(false, true);
+  host::steps_per_poll = SIZE_MAX;
+  const std::size_t before = host::bytes_allocated;
+  host_program().run([&](Scope& gpu) {
+    const std::size_t waits = host::waits;
+    const auto use_temporary = [&] { static_cast<void>(gpu.create_buffer<char>(1000, 1)); };
+    for (int round = 0; round < 200; ++round) in_graphs ? gpu.replay(gpu.record(use_temporary)) : use_temporary();
+    CHECK(host::bytes_allocated - before <= (in_graphs ? 16'000 : 3000));
+    CHECK(host::waits == waits);
+  });
+  host::steps_per_poll = 1;
+}
+
+TEST_CASE("a back end from outside registers itself, and is then found like any other", "[.register]") {
+  const Device plain = BasicDevice<host::Plain>::best();
+  CHECK(std::ranges::count(Device::all(), plain) == 0);
+  CHECK_ERROR(configure({.backend = std::string(host::Plain::name)}), "invalid_argument");
+  register_backend<host::Plain>();
+  register_backend<host::Plain>();
+  CHECK(std::ranges::count(Device::all(), plain) == 1);
+  CHECK(std::ranges::count(Device::backends(), host::Plain::name, &BackendStatus::name) == 1);
+  configure({.device = "Plain host"});
+  CHECK(Device::best() == plain);
+  configure({.backend = std::string(host::Plain::name)});
+  CHECK(Device::all() == std::vector{plain});
+  CHECK(Device::best() == plain);
+  configure({});
+}
+
 TEST_CASE("a run waits only if it queued something since its last wait") {
   const std::size_t before = host::waits;
   host_program().run([](Scope& gpu) { static_cast<void>(gpu.create_buffer<int>(4)); });

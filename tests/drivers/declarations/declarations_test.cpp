@@ -39,6 +39,9 @@ template <> struct Ours<CUDA_RESOURCE_DESC> { using Type = cu::ResourceDescripto
 template <> struct Ours<CUDA_TEXTURE_DESC> { using Type = cu::TextureDescriptor; };
 template <> struct Ours<CUlaunchAttribute> { using Type = cu::LaunchAttribute; };
 template <> struct Ours<CUlaunchConfig> { using Type = cu::LaunchConfig; };
+template <> struct Ours<CUDA_KERNEL_NODE_PARAMS> { using Type = cu::KernelNode; };
+template <> struct Ours<CUDA_MEMSET_NODE_PARAMS> { using Type = cu::FillNode; };
+template <> struct Ours<CUgraphEdgeData> { using Type = cu::GraphEdge; };
 template <> struct Ours<CUDA_RESOURCE_VIEW_DESC> { using Type = void; };
 // clang-format on
 
@@ -64,9 +67,10 @@ TEST_CASE("each driver call has the parameters that cuda.h gives it") {
 }
 
 TEST_CASE("each driver call is named with the version that cuda.h chooses") {
-  // These two keep their first versions, which every driver has and whose parameters are the same.
+  // These keep their first versions, which every driver has and which read the same, or the start of it.
   const auto current = [](std::string_view named, std::string_view chosen) {
-    return named == chosen || named == "cuDeviceGetUuid" || named == "cuEventElapsedTime";
+    return named == chosen || named == "cuDeviceGetUuid" || named == "cuEventElapsedTime" ||
+           named == "cuGraphAddKernelNode";
   };
 #define GPUTOOLS_TEXT(symbol) #symbol
 #define GPUTOOLS_COMPARE(member, symbol, parameters) CHECK(current(#symbol, GPUTOOLS_TEXT(symbol)));
@@ -104,6 +108,9 @@ TEST_CASE("each struct has the driver's layout") {
   CHECK(same_layout<cu::TextureDescriptor, CUDA_TEXTURE_DESC>);
   CHECK(same_layout<cu::LaunchAttribute, CUlaunchAttribute>);
   CHECK(same_layout<cu::LaunchConfig, CUlaunchConfig>);
+  CHECK(same_layout<cu::KernelNode, CUDA_KERNEL_NODE_PARAMS>);
+  CHECK(same_layout<cu::FillNode, CUDA_MEMSET_NODE_PARAMS>);
+  CHECK(same_layout<cu::GraphEdge, CUgraphEdgeData>);
 #define GPUTOOLS_FIELD(Theirs, mine, theirs)                          \
   CHECK(offsetof(OursFor<Theirs>, mine) == offsetof(Theirs, theirs)); \
   CHECK(sizeof(OursFor<Theirs>{}.mine) == sizeof(Theirs{}.theirs))
@@ -143,6 +150,13 @@ TEST_CASE("each struct has the driver's layout") {
   GPUTOOLS_FIELD(CUlaunchConfig, stream, hStream);
   GPUTOOLS_FIELD(CUlaunchConfig, attributes, attrs);
   GPUTOOLS_FIELD(CUlaunchConfig, attribute_count, numAttrs);
+  CHECK(offsetof(cu::KernelNode, group_size) == offsetof(CUDA_KERNEL_NODE_PARAMS, blockDimX));
+  GPUTOOLS_FIELD(CUDA_KERNEL_NODE_PARAMS, shared_bytes, sharedMemBytes);
+  GPUTOOLS_FIELD(CUDA_KERNEL_NODE_PARAMS, parameters, kernelParams);
+  GPUTOOLS_FIELD(CUDA_MEMSET_NODE_PARAMS, value, value);
+  GPUTOOLS_FIELD(CUDA_MEMSET_NODE_PARAMS, value_bytes, elementSize);
+  GPUTOOLS_FIELD(CUDA_MEMSET_NODE_PARAMS, width, width);
+  GPUTOOLS_FIELD(CUgraphEdgeData, type, type);
 #undef GPUTOOLS_END
 #undef GPUTOOLS_FIELD
 }
@@ -228,7 +242,8 @@ TEST_CASE("each other constant has the driver's value") {
   CHECK(same_value(cu::format_f16, CU_AD_FORMAT_HALF));
   CHECK(same_value(cu::format_f32, CU_AD_FORMAT_FLOAT));
   CHECK(same_value(cu::launch_early, CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION));
-  CHECK(same_value(cu::capture_relaxed, CU_STREAM_CAPTURE_MODE_RELAXED));
+  CHECK(same_value(cu::port_early, CU_GRAPH_KERNEL_NODE_PORT_PROGRAMMATIC));
+  CHECK(same_value(cu::edge_early, CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC));
   CHECK(same_value(cu::memory_device, CU_MEMORYTYPE_DEVICE));
   CHECK(same_value(cu::memory_array, CU_MEMORYTYPE_ARRAY));
   CHECK(same_value(cu::address_clamp, CU_TR_ADDRESS_MODE_CLAMP));

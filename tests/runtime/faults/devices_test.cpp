@@ -168,6 +168,24 @@ TEST_CASE("two GPUs that differ only in PCI domain stay apart, on both back ends
   });
 }
 
+TEST_CASE("two GPUs whose driver tells no PCI domain are both listed, and an error tells them apart") {
+  with_fakes([] {
+    const Hardware radeon{.name = "Radeon", .uuid = 0, .nvidia = false, .amd_topology = true};
+    machine().cuda_gpus.clear();
+    machine().platforms = {{.devices = {radeon, radeon, radeon}}};
+    machine().platforms[0].devices[2].bus = 5;
+    const std::vector<Device> all = Device::all();
+    REQUIRE(all.size() == 3);
+    REQUIRE_FALSE(all[1].pci_id());
+    const auto mistake = [&](const Device& owner) {
+      const auto buffer = owner.run([](Scope& gpu) { return gpu.create_buffer<int>(1); });
+      return error_of(ErrorCode::invalid_argument, [&] { all[0].run([&](Scope& gpu) { gpu.fill(buffer, 1); }); });
+    };
+    REQUIRE_THAT(mistake(all[1]), ContainsSubstring(R"("Radeon" (opencl) number 1, not "Radeon" (opencl) number 0)"));
+    REQUIRE_THAT(mistake(all[2]), ContainsSubstring(R"("Radeon" (opencl) 0000:05:00.0, not)"));
+  });
+}
+
 TEST_CASE("MIG slices that share an address are told apart by UUID") {
   with_fakes([] {
     machine().cuda_gpus = {{.name = "A", .uuid = 0x11}, {.name = "B", .uuid = 0x22}};

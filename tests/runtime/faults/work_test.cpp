@@ -1,5 +1,6 @@
 // The logic of both back ends, against drivers that run nothing until they are waited for.
 
+#include <gputools/cuda/backend.hpp>
 #include <gputools/detail/compiler/text/abi.hpp>
 
 #include <dlfcn.h>
@@ -307,7 +308,8 @@ TEST_CASE("a recording is one CUDA graph, or on an old driver its commands again
       REQUIRE(gpu.read_buffer(total) == Words(4, 30));
     });
     REQUIRE(calls_to("cuGraphLaunch") == (driver == "old" ? 0 : 3));
-    REQUIRE(calls_to("cuLaunchKernel") == (driver == "old" ? 6 : 2));
+    REQUIRE(calls_to("cuLaunchKernel") == (driver == "old" ? 6 : 0));
+    REQUIRE(calls_to("cuGraphAddDependencies") == (driver == "old" ? 0 : 1));
   });
 }
 
@@ -360,6 +362,52 @@ TEST_CASE("a kernel starts early only straight after another, and where the driv
       REQUIRE(gpu.read_buffer(total) == Words(4, 16));
     });
     REQUIRE(calls_to("cuLaunchKernelEx") == (driver == "current" && architecture == 90 ? 2 : 0));
+  });
+}
+
+TEST_CASE("no kernel starts early in a run whose stream the user has") {
+  with_fakes([] {
+    const Program program = program_on("cuda");
+    for (const bool exposed : {true, false}) {
+      program.run([&](Scope& gpu) {
+        const auto total = gpu.create_buffer<Word>(4, 0);
+        for (int i = 0; i < 3; ++i) {
+          gpu.create_kernel("add", 1, 4).run(4, total, total, total);
+          if (exposed && i == 0) static_cast<void>(Cuda::native_handle(gpu));
+        }
+      });
+      REQUIRE(calls_to("cuLaunchKernelEx") == (exposed ? 0 : 2));
+    }
+  });
+}
+
+TEST_CASE("a short slice at the start of a long buffer suits a constant parameter") {
+  with_fakes([] {
+    Program::from_source(device_on("opencl"), look_up_source).run([](Scope& gpu) {
+      const auto table = gpu.create_buffer<Word>(100'000, 7);
+      const auto out = gpu.create_buffer<Word>(1);
+      gpu.create_kernel("look_up", 1, 1).run(out, out);
+      REQUIRE(calls_to("clCreateSubBuffer") == 0);
+      gpu.create_kernel("look_up", 1, 1).run(table.slice(0, 4), out);
+      REQUIRE(gpu.read_buffer(out)[0] == 7);
+    });
+  });
+}
+
+TEST_CASE("a lack of resources at a wait loses only NVIDIA's device") {
+  const bool nvidia = GENERATE(true, false);
+  with_fakes([&] {
+    machine().platforms[0].devices[0].nvidia = nvidia;
+    machine().failure = Failure::out_of_resources;
+    const Program program = program_on("opencl");
+    error_of(nvidia ? ErrorCode::device_lost : ErrorCode::out_of_memory, [&] {
+      program.run([](Scope& gpu) {
+        auto kept = gpu.create_buffer<Word>(4, 1);
+        machine().failing_call = machine().call_count + 1;
+        return kept;
+      });
+    });
+    if (!nvidia) REQUIRE(adds(program));
   });
 }
 

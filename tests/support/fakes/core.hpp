@@ -144,8 +144,8 @@ Work copy_work(const Region& from, const Region& to);
 Work fill_work(const Region& to, std::string pattern);
 Work wait_work(const Mark& mark);
 
-/// A kernel of kernels.hpp. Its parameters are letters: `n` a uint, `r` and `w` buffers to read and to write, `l` local
-/// memory, `i` an image and `s` a sampler.
+/// A kernel of kernels.hpp. Its parameters are letters: `n` a uint, `r` and `w` buffers to read and to write, `c` a
+/// `constant` one, `l` local memory, `i` an image and `s` a sampler.
 struct KnownKernel {
   std::string_view name;
   std::string_view parameters;

@@ -5,7 +5,6 @@
 
 #include <gputools/detail/drivers/cuda/api.hpp>
 
-#include <optional>
 #include <type_traits>
 
 #include "core.hpp"
@@ -70,7 +69,7 @@ struct View : InContext {
 
 struct Stream : InContext {
   std::shared_ptr<Queue> queue = std::make_shared<Queue>();
-  std::optional<std::vector<Work>> captured;
+  std::shared_ptr<std::size_t> flushed = std::make_shared<std::size_t>();  ///< How far Windows would have sent it.
 };
 
 struct Function {
@@ -101,13 +100,11 @@ inline Region memory_from(cu::Pointer pointer) {
   return whole.part(pointer % handle_step, whole.bytes.size() - pointer % handle_step);
 }
 
-/// Checks and queues a launch.
-void launch(const cu::LaunchConfig& config, CUfunc_st* handle, void** parameters, void** extra);
+/// Each checks a command, and gives its work.
+Work launch_of(const cu::LaunchConfig& config, CUfunc_st* handle, void** parameters, void** extra);
+Work copy_of(const cu::Copy3d& copy);
 
-inline void submit(CUstream_st* handle, Work work) {
-  const auto stream = get_here<Stream>(handle);
-  stream->captured ? stream->captured->push_back(std::move(work)) : stream->queue->push(std::move(work));
-}
+inline void submit(CUstream_st* stream, Work work) { get_here<Stream>(stream)->queue->push(std::move(work)); }
 
 inline cu::Result injected_failure() {
   if (machine().failure == Failure::device_lost) machine().lost = true;

@@ -32,7 +32,8 @@ Region end_of(const cu::CopyEnd& end, const cu::Copy3d& copy) {
   demand(end.x + end.y + end.z + end.level == 0 && end.reserved == nullptr, "a copy must start at the corner");
   const std::size_t bytes = copy.row_bytes * copy.height * copy.depth;
   if (end.memory_type == cu::memory_device) {
-    demand(end.pitch == copy.row_bytes && end.height == copy.height, "rows must be packed");
+    demand(copy.height * copy.depth == 1 || (end.pitch == copy.row_bytes && end.height == copy.height),
+           "rows must be packed");
     return memory_from(end.device).part(0, bytes);
   }
   const auto array = get_here<Array>(end.array);
@@ -63,6 +64,8 @@ void free_memory(H handle) {
 }
 
 }  // namespace
+
+Work copy_of(const cu::Copy3d& copy) { return copy_work(end_of(copy.from, copy), end_of(copy.to, copy)); }
 
 GPUTOOLS_FAKE_EXPORT cu::Result cuMemAlloc(unsigned* /*pointer*/, unsigned /*bytes*/) {
   return query(__func__, [] { demand(false, "the call with 32-bit sizes must not be used"); });
@@ -123,7 +126,7 @@ GPUTOOLS_FAKE_EXPORT cu::Result cuMemcpyDtoDAsync_v2(cu::Pointer to, cu::Pointer
 }
 
 GPUTOOLS_FAKE_EXPORT cu::Result cuMemcpy3DAsync_v2(const cu::Copy3d* copy, CUstream_st* stream) {
-  return work(__func__, [&] { submit(stream, copy_work(end_of(copy->from, *copy), end_of(copy->to, *copy))); });
+  return work(__func__, [&] { submit(stream, copy_of(*copy)); });
 }
 
 GPUTOOLS_FAKE_EXPORT cu::Result cuMemsetD8Async(cu::Pointer to, unsigned char value, std::size_t count,

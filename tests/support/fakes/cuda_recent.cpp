@@ -7,9 +7,19 @@ namespace {
 
 struct Graph : InContext {
   std::vector<Work> work;
+  std::size_t edges = 0;
 };
 
 struct ReadyGraph : Graph {};
+
+/// Takes chains alone. A node's handle is its place in its graph, from 1.
+void add_node(CUgraphNode_st** node, CUgraph_st* handle, std::span<CUgraphNode_st* const> before, Work step) {
+  const auto graph = get_here<Graph>(handle);
+  for (CUgraphNode_st* earlier : before) demand(number_of(earlier) == graph->work.size(), "a graph must be a chain");
+  graph->edges += before.size();
+  graph->work.push_back(std::move(step));
+  *node = reinterpret_cast<CUgraphNode_st*>(graph->work.size());
+}
 
 }  // namespace
 
@@ -47,24 +57,45 @@ GPUTOOLS_FAKE_EXPORT cu::Result cuLaunchKernelEx(const cu::LaunchConfig* config,
                                                  void** extra) {
   return work(__func__, [&] {
     demand(config->attribute_count == 1 && config->attributes->id == cu::launch_early, "only one attribute is known");
-    launch(*config, function, parameters, extra);
+    submit(config->stream, launch_of(*config, function, parameters, extra));
   });
 }
 
-GPUTOOLS_FAKE_EXPORT cu::Result cuStreamBeginCapture_v2(CUstream_st* stream, int /*mode*/) {
+GPUTOOLS_FAKE_EXPORT cu::Result cuGraphCreate(CUgraph_st** graph, unsigned /*flags*/) {
+  return work(__func__, [&] { *graph = create<CUgraph_st*>("graph", Graph()); });
+}
+
+GPUTOOLS_FAKE_EXPORT cu::Result cuGraphAddKernelNode(CUgraphNode_st** node, CUgraph_st* graph,
+                                                     CUgraphNode_st* const* before, std::size_t count,
+                                                     const cu::KernelNode* kernel) {
   return work(__func__, [&] {
-    demand(!get_here<Stream>(stream)->captured, "a stream must not be captured twice");
-    get<Stream>(stream)->captured.emplace();
+    const cu::LaunchConfig config{kernel->groups, kernel->group_size, kernel->shared_bytes, nullptr, nullptr, 0};
+    add_node(node, graph, {before, count}, launch_of(config, kernel->function, kernel->parameters, nullptr));
   });
 }
 
-GPUTOOLS_FAKE_EXPORT cu::Result cuStreamEndCapture(CUstream_st* stream, CUgraph_st** handle) {
+GPUTOOLS_FAKE_EXPORT cu::Result cuGraphAddMemsetNode(CUgraphNode_st** node, CUgraph_st* graph,
+                                                     CUgraphNode_st* const* before, std::size_t count,
+                                                     const cu::FillNode* fill, CUctx_st* /*context*/) {
   return work(__func__, [&] {
-    auto& captured = get_here<Stream>(stream)->captured;
-    demand(captured.has_value(), "the stream must be captured");
-    Graph graph;
-    graph.work = *std::exchange(captured, std::nullopt);
-    *handle = create<CUgraph_st*>("graph", graph);
+    const Region region = memory_from(fill->start).part(0, fill->width * fill->height * fill->value_bytes);
+    add_node(node, graph, {before, count},
+             fill_work(region, {reinterpret_cast<const char*>(&fill->value), fill->value_bytes}));
+  });
+}
+
+GPUTOOLS_FAKE_EXPORT cu::Result cuGraphAddMemcpyNode(CUgraphNode_st** node, CUgraph_st* graph,
+                                                     CUgraphNode_st* const* before, std::size_t count,
+                                                     const cu::Copy3d* copy, CUctx_st* /*context*/) {
+  return work(__func__, [&] { add_node(node, graph, {before, count}, copy_of(*copy)); });
+}
+
+GPUTOOLS_FAKE_EXPORT cu::Result cuGraphAddDependencies_v2(CUgraph_st* graph, CUgraphNode_st* const* from,
+                                                          CUgraphNode_st* const* to, const cu::GraphEdge* /*edge*/,
+                                                          std::size_t count) {
+  return work(__func__, [&] {
+    demand(count == 1 && number_of(*from) + 1 == number_of(*to), "a graph must be a chain");
+    ++get_here<Graph>(graph)->edges;
   });
 }
 
@@ -77,6 +108,7 @@ GPUTOOLS_FAKE_EXPORT cu::Result cuGraphInstantiateWithFlags(CUgraphExec_st** han
   return work(__func__, [&] {
     ReadyGraph ready;
     ready.work = get_here<Graph>(graph)->work;
+    demand(get<Graph>(graph)->edges + 1 == ready.work.size(), "each node must follow the one before");
     *handle = create<CUgraphExec_st*>("graph", ready);
   });
 }

@@ -13,6 +13,7 @@ namespace abi = gputools::detail::abi;
 
 struct Event : InContext {
   Mark mark;
+  std::shared_ptr<std::size_t> flushed = std::make_shared<std::size_t>();
   bool timed = false;
 };
 
@@ -56,9 +57,14 @@ GPUTOOLS_FAKE_EXPORT cu::Result cuStreamDestroy_v2(CUstream_st* stream) {
 }
 
 GPUTOOLS_FAKE_EXPORT cu::Result cuStreamSynchronize(CUstream_st* stream) {
+  return work(__func__, [&] { get_here<Stream>(stream)->queue->mark().wait(); });
+}
+
+GPUTOOLS_FAKE_EXPORT cu::Result cuStreamQuery(CUstream_st* handle) {
   return work(__func__, [&] {
-    demand(!get_here<Stream>(stream)->captured, "a stream must not be waited for while it is captured");
-    get<Stream>(stream)->queue->mark().wait();
+    const auto stream = get_here<Stream>(handle);
+    *stream->flushed = stream->queue->mark().position;
+    return stream->queue->done() == *stream->flushed ? cu::success : cu::not_ready;
   });
 }
 
@@ -79,11 +85,19 @@ GPUTOOLS_FAKE_EXPORT cu::Result cuEventDestroy_v2(CUevent_st* event) {
 }
 
 GPUTOOLS_FAKE_EXPORT cu::Result cuEventRecord(CUevent_st* event, CUstream_st* stream) {
-  return work(__func__, [&] { get_here<Event>(event)->mark = get_here<Stream>(stream)->queue->mark(); });
+  return work(__func__, [&] {
+    get_here<Event>(event)->mark = get_here<Stream>(stream)->queue->mark();
+    get<Event>(event)->flushed = get<Stream>(stream)->flushed;
+  });
 }
 
-GPUTOOLS_FAKE_EXPORT cu::Result cuEventQuery(CUevent_st* event) {
-  return work(__func__, [&] { return get<Event>(event)->mark.poll() ? cu::success : cu::not_ready; });
+/// As under Windows, polling an event never brings on work that has not been sent.
+GPUTOOLS_FAKE_EXPORT cu::Result cuEventQuery(CUevent_st* handle) {
+  return work(__func__, [&] {
+    const auto event = get<Event>(handle);
+    if (event->mark.position > *event->flushed) event->mark.polls = 0;
+    return event->mark.poll() ? cu::success : cu::not_ready;
+  });
 }
 
 GPUTOOLS_FAKE_EXPORT cu::Result cuEventSynchronize(CUevent_st* event) {
@@ -100,7 +114,7 @@ GPUTOOLS_FAKE_EXPORT cu::Result cuEventElapsedTime(float* milliseconds, CUevent_
   });
 }
 
-void launch(const cu::LaunchConfig& config, CUfunc_st* handle, void** parameters, void** extra) {
+Work launch_of(const cu::LaunchConfig& config, CUfunc_st* handle, void** parameters, void** extra) {
   const Function& function = function_of(handle);
   const KnownKernel& kernel = known_kernel(function.symbol);
   const auto [x, y, z] = config.groups;
@@ -111,14 +125,15 @@ void launch(const cu::LaunchConfig& config, CUfunc_st* handle, void** parameters
   demand(config.shared_bytes <= static_cast<unsigned>(function.dynamic_shared_bytes),
          "shared memory must be asked for");
   const Launch shape{std::string(kernel.name), {x, y, z}, {width, height, depth}, config.shared_bytes};
-  submit(config.stream, bind_parameters(function, shape, parameters));
+  return bind_parameters(function, shape, parameters);
 }
 
 GPUTOOLS_FAKE_EXPORT cu::Result cuLaunchKernel(CUfunc_st* handle, unsigned x, unsigned y, unsigned z, unsigned width,
                                                unsigned height, unsigned depth, unsigned shared_bytes,
                                                CUstream_st* stream, void** parameters, void** extra) {
   return work(__func__, [&] {
-    launch({{x, y, z}, {width, height, depth}, shared_bytes, stream, nullptr, 0}, handle, parameters, extra);
+    submit(stream,
+           launch_of({{x, y, z}, {width, height, depth}, shared_bytes, stream, nullptr, 0}, handle, parameters, extra));
   });
 }
 

@@ -13,11 +13,12 @@ namespace fakes {
 namespace {
 
 constexpr std::string_view prefix = "gputools_kernel_";
-constexpr std::array<KnownKernel, 6> kernels{{{"add", "nrrw"},
+constexpr std::array<KnownKernel, 7> kernels{{{"add", "nrrw"},
                                               {"answer", "w"},
                                               {"crash", "w"},
                                               {"heavy", "w", heavy_group_limit},
                                               {"scratch", "ll"},
+                                              {"look_up", "cw"},
                                               {"first_pixel", "isw"}}};
 
 /// Whether `symbol` is defined in a source or in PTX, or has a section in a cubin.
@@ -95,7 +96,8 @@ Work launch_work(const Launch& launch, std::uint32_t answer, std::uint32_t numbe
             if (launch.kernel == "crash") machine().lost = true;
             if (launch.kernel == "heavy") *words(regions[0], 1) = 1;
             if (launch.kernel == "answer") *words(regions[0], 1) = answer;
-            if (launch.kernel == "first_pixel") *words(regions[1], 1) = *words(regions[0], 1);
+            if (launch.kernel == "first_pixel" || launch.kernel == "look_up")
+              *words(regions[1], 1) = *words(regions[0], 1);
             if (launch.kernel != "add") return;
             const std::size_t count = std::min<std::size_t>(number, launch.groups[0] * launch.group_size[0]);
             const std::uint32_t* a = words(regions[0], count);

@@ -18,6 +18,10 @@ kernel void add(uint n, global const uint* a, global const uint* b, global uint*
 inline constexpr const char* answer_source = "kernel void answer(global uint* out) { *out = ANSWER; }\n";
 inline constexpr std::uint32_t first_answer = 4200000;
 
+/// For OpenCL alone.
+inline constexpr const char* look_up_source =
+    "kernel void look_up(constant uint* in, global uint* out) { *out = *in; }";
+
 inline constexpr const char* other_sources = R"(
 kernel void crash(global uint* out) { out[1L << 40] = 1; }
 kernel void heavy(global uint* out) { *out = 1; }

@@ -27,6 +27,7 @@ struct Hardware {
   bool shares_host_memory = false;
   bool broken = false;  ///< Whether questions about it fail.
   std::string opencl_version = "OpenCL 3.0";
+  bool amd_topology = false;  ///< Whether OpenCL tells its address only as AMD does, with no domain.
 };
 
 struct Platform {
@@ -36,7 +37,7 @@ struct Platform {
   std::string version = "OpenCL 3.0 fake";
 };
 
-enum class Failure { error, out_of_memory, device_lost };
+enum class Failure { error, out_of_memory, device_lost, out_of_resources };
 enum class Binaries { own, none, one_for_each_device };
 
 struct Launch {

@@ -18,6 +18,7 @@ namespace fakes::opencl {
 
 inline constexpr cl_int kernel_fault = -9999;
 inline constexpr std::size_t buffer_alignment = 512;
+inline constexpr std::size_t most_constant_bytes = 64 << 10;
 
 // A platform's handle is 256 times one more than its index; a device's adds one more than its own index.
 inline const Platform& platform_of(const void* handle) { return machine().platforms.at(number_of(handle) / 256 - 1); }
@@ -118,6 +119,7 @@ struct Reply {
 inline cl_int injected_failure() {
   if (machine().failure == Failure::device_lost) machine().lost = true;
   if (machine().failure == Failure::out_of_memory) return CL_OUT_OF_HOST_MEMORY;
+  if (machine().failure == Failure::out_of_resources) return CL_OUT_OF_RESOURCES;
   return machine().lost ? kernel_fault : CL_INVALID_OPERATION;
 }
 

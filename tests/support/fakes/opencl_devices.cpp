@@ -19,9 +19,10 @@ cl_int list_handles(Handle first, Handle step, std::size_t count, cl_uint room, 
 
 std::string extensions_of(const Hardware& device) {
   return std::string("cl_khr_fp64") + (device.uuid != 0 ? " cl_khr_device_uuid" : "") +
-         (device.nvidia     ? " cl_nv_device_attribute_query"
-          : device.bus != 0 ? " cl_khr_pci_bus_info"
-                            : "");
+         (device.nvidia         ? " cl_nv_device_attribute_query"
+          : device.amd_topology ? " cl_amd_device_attribute_query"
+          : device.bus != 0     ? " cl_khr_pci_bus_info"
+                                : "");
 }
 
 cl_int extension_info(const Hardware& device, cl_device_info name, const Reply& reply) {
@@ -33,6 +34,12 @@ cl_int extension_info(const Hardware& device, cl_device_info name, const Reply& 
     case 0x4008: return reply.one(device.bus);
     case 0x4009: return reply.one(cl_uint{0});
     case 0x400A: return reply.one(device.domain);
+    case 0x4037: {
+      std::vector<std::uint8_t> topology(24);
+      topology[0] = 1;
+      topology[21] = static_cast<std::uint8_t>(device.bus);
+      return reply.list(topology);
+    }
     default: return CL_INVALID_VALUE;
   }
 }
@@ -53,6 +60,7 @@ cl_int device_info(cl_device_id handle, cl_device_info name, const Reply& reply)
     case CL_DEVICE_HOST_UNIFIED_MEMORY: return reply.one<cl_bool>(device.shares_host_memory ? CL_TRUE : CL_FALSE);
     case CL_DEVICE_GLOBAL_MEM_SIZE: return reply.one<cl_ulong>(device.memory);
     case CL_DEVICE_MAX_MEM_ALLOC_SIZE: return reply.one<cl_ulong>(device.memory / 4);
+    case CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE: return reply.one<cl_ulong>(most_constant_bytes);
     case CL_DEVICE_LOCAL_MEM_SIZE: return reply.one<cl_ulong>(48 << 10);
     case CL_DEVICE_MAX_COMPUTE_UNITS: return reply.one<cl_uint>(132);
     case CL_DEVICE_MEM_BASE_ADDR_ALIGN: return reply.one<cl_uint>(8 * buffer_alignment);

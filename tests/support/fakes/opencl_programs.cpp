@@ -64,7 +64,8 @@ cl_int parameter_info(char kind, cl_kernel_arg_info name, const Reply& reply) {
   const std::map<char, std::pair<const char*, cl_uint>> types{
       {'n', {"uint", CL_KERNEL_ARG_ADDRESS_PRIVATE}},     {'r', {"uint*", CL_KERNEL_ARG_ADDRESS_GLOBAL}},
       {'w', {"uint*", CL_KERNEL_ARG_ADDRESS_GLOBAL}},     {'l', {"void*", CL_KERNEL_ARG_ADDRESS_LOCAL}},
-      {'i', {"image2d_t", CL_KERNEL_ARG_ADDRESS_GLOBAL}}, {'s', {"sampler_t", CL_KERNEL_ARG_ADDRESS_PRIVATE}}};
+      {'i', {"image2d_t", CL_KERNEL_ARG_ADDRESS_GLOBAL}}, {'s', {"sampler_t", CL_KERNEL_ARG_ADDRESS_PRIVATE}},
+      {'c', {"uint*", CL_KERNEL_ARG_ADDRESS_CONSTANT}}};
   switch (name) {
     case CL_KERNEL_ARG_NAME: return reply.text({kind});
     case CL_KERNEL_ARG_TYPE_NAME: return reply.text(types.at(kind).first);

@@ -30,10 +30,11 @@ cl_int launch(const Order& order, const Kernel& kernel, Launch shape) {
     demand(argument.set, "every argument must be set");
     number += argument.number;
     shape.shared_bytes += argument.local_bytes;
-    if (kinds[i] != 'r' && kinds[i] != 'w' && kinds[i] != 'i') continue;
+    if (std::string_view("rwci").find(kinds[i]) == std::string_view::npos) continue;
     const Region none;
     const Region* region = argument.memory == nullptr ? &none : backed(argument.memory);
     if (region == nullptr) return CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    demand(kinds[i] != 'c' || region->bytes.size() <= most_constant_bytes, "a constant buffer must be small");
     memory.push_back(*region);
   }
   return submit(order, launch_work(shape, kernel.answer, number, std::move(memory)));

@@ -59,7 +59,8 @@ Inventory take_inventory(DeviceList known, TwinFinder find_twin) {
       // Two platforms may list one GPU.
       if (find_hardware(inventory.devices, adapter.info) != nullptr) continue;
       DeviceCore* device = take_known(known, adapter.info);
-      inventory.devices.push_back(device != nullptr ? device : new DeviceEngine<B>(std::move(adapter), find_twin));
+      inventory.devices.push_back(device != nullptr ? device
+                                                    : lasting(new DeviceEngine<B>(std::move(adapter), find_twin)));
     }
   } catch (const Error& error) {
     inventory.problems = error.what();
@@ -69,7 +70,7 @@ Inventory take_inventory(DeviceList known, TwinFinder find_twin) {
 }
 
 /// Starts the back end's driver on the first call. A listing with problems is made again by the next call, in case
-/// they were passing ones. The devices are never destroyed.
+/// they were passing ones. The devices last for the process.
 template <class B>
 Inventory inventory_of(TwinFinder find_twin) {
   struct Kept {
@@ -77,7 +78,7 @@ Inventory inventory_of(TwinFinder find_twin) {
     Inventory inventory{B::name, {}, "it has not been asked"};
   };
   check_not_forked("listing devices");
-  static auto* const kept = new Kept;
+  static auto* const kept = lasting(new Kept);
   const std::lock_guard lock(kept->mutex);
   Inventory& last = kept->inventory;
   if (last.problems.empty() || (!last.devices.empty() && !may_release())) return last;

@@ -66,7 +66,7 @@ class Registry {
   };
 
   static State& state() {
-    static auto* const instance = new State;  // Never destroyed, like the devices.
+    static auto* const instance = lasting(new State);
     return *instance;
   }
 };

@@ -11,10 +11,12 @@
 #include <gputools/grid.hpp>
 #include <gputools/options.hpp>
 
+#include <array>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <span>
 #include <string>
 #include <string_view>
@@ -28,6 +30,7 @@ class DeviceCore;
 class ProgramCore;
 class QueueCore;
 struct KernelCore;
+struct FaultRecord;
 struct Recording;
 
 /// A base for objects that are reached by pointer, and so must stay where they are.
@@ -106,15 +109,21 @@ class ProgramCore : Immovable {
 
 /// One call of `Program::run`. Frames are reused but never freed, so a stale handle can tell that its run has ended.
 struct Frame {
-  std::atomic<std::uint64_t> generation{0};
+  std::atomic<std::uint64_t> generation{0};  ///< Odd while the run is open.
   QueueCore* queue = nullptr;
   std::shared_ptr<ProgramCore> program;  ///< Null for `Device::run`.
+  std::uint64_t recording = 0;           ///< Which of its queue's recordings it began inside, or 0.
 };
 
 /// An in-order queue, lent to one closure at a time. `call` names the user's call in messages.
 class QueueCore : Immovable {
  public:
   virtual BlockCore* allocate(const char* call, std::size_t count, std::size_t element_size) = 0;
+  /// Zeroed memory outside the pool, which read() gets with no copy on the device where the back end can. Queues
+  /// nothing.
+  virtual BlockCore* allocate_visible(std::size_t bytes) = 0;
+  /// Makes the next wait throw `out_of_range` if a kernel has written `record`, and zero it. A graph remembers it.
+  virtual void watch(const std::shared_ptr<FaultRecord>& record) = 0;
   virtual void write(const char* call, Range to, const void* data) = 0;
   virtual void read(const char* call, Range from, void* out) = 0;
   virtual void write_async(Range to, const HostRange& from) = 0;
@@ -131,28 +140,30 @@ class QueueCore : Immovable {
   virtual KernelCore* find_kernel(ProgramCore& program, std::string_view name) = 0;
   virtual void launch(const Frame& frame, const LaunchSettings& settings, const GivenArguments& arguments) = 0;
 
+  [[nodiscard]] virtual bool is_recording() const noexcept = 0;
   virtual void begin_recording() = 0;
   virtual std::shared_ptr<Recording> end_recording() = 0;
   virtual void cancel_recording() noexcept = 0;
   virtual void replay(const std::shared_ptr<Recording>& recording) = 0;
-  virtual void start_timer() = 0;
-  virtual double stop_timer() = 0;
-  virtual void cancel_timer() noexcept = 0;
+  virtual std::shared_ptr<void> start_timer() = 0;
+  virtual double stop_timer(void* timer) = 0;
 
-  /// Each ends the run of `frame`: by waiting, by waiting quietly, or by leaving the wait to join().
+  /// Each ends the run of `frame`, also if it throws: by waiting, by waiting quietly, or by leaving the wait to join().
   virtual void finish(Frame& frame) = 0;
   virtual void abandon(Frame& frame) noexcept = 0;
-  virtual void detach(Frame& frame) = 0;
-  virtual bool ready() noexcept = 0;
-  virtual void join() = 0;
+  /// Returns the epoch to ask about. The queue may serve other runs once that has finished.
+  virtual std::uint64_t detach(Frame& frame) = 0;
+  virtual bool ready(std::uint64_t epoch) noexcept = 0;
+  virtual void join(std::uint64_t epoch) = 0;
 
   DeviceCore* device = nullptr;
+  std::shared_ptr<void> algorithms;  ///< What the algorithms keep with this queue.
 
  protected:
   ~QueueCore() = default;
 };
 
-/// A device on one back end. It is never destroyed.
+/// A device on one back end. It lasts for the process, or for its plugin.
 class DeviceCore : Immovable {
  public:
   virtual std::shared_ptr<ProgramCore> build(std::string_view text, const BuildOptions& options) = 0;
@@ -168,6 +179,9 @@ class DeviceCore : Immovable {
 
   backend::DeviceInfo info;
   std::string_view backend_name;
+  std::size_t ordinal = 0;           ///< How many devices its back end had found before it.
+  std::shared_ptr<void> algorithms;  ///< What the algorithms keep with this device.
+  std::mutex algorithms_mutex;
 
  protected:
   ~DeviceCore() = default;
@@ -193,6 +207,10 @@ using QueueFor = std::conditional_t<is_virtual<B>, QueueCore, RunQueue<B>>;
 
 [[noreturn, gnu::cold]] inline void fail_unset(const char* call, const char* what) {
   fail(ErrorCode::invalid_argument, {call, ": the ", what, " is unset or has been moved from"});
+}
+
+[[noreturn, gnu::cold]] inline void fail_host_memory(const char* call, std::size_t bytes) {
+  fail(ErrorCode::out_of_memory, {call, ": cannot allocate ", bytes, " bytes on the host"});
 }
 
 inline void retain(BlockCore* block) noexcept {
@@ -231,6 +249,20 @@ class BlockRef {
   BlockCore* block_ = nullptr;
 };
 
+/// Where kernels note a fault: four words, of which the first is not zero once one has.
+struct FaultRecord {
+  using Words = std::array<std::uint64_t, 4>;
+  BlockRef<AnyBackend> block;  ///< From `allocate_visible`.
+  std::string (*describe)(const Words&) = nullptr;
+};
+
+/// The work that `run_async` has left running.
+template <class B>
+struct Ticket {
+  QueueFor<B>* queue = nullptr;
+  std::uint64_t epoch = 0;
+};
+
 /// A reference to a run that knows when the run has ended.
 template <class B>
 class RunRef {
@@ -259,6 +291,10 @@ struct Access {
   template <class T, class... Args>
   static T make(Args&&... args) {
     return T(std::forward<Args>(args)...);
+  }
+  template <class Kernel>
+  static void launch(Kernel& kernel, std::span<const Given> arguments) {
+    kernel.launch(arguments);
   }
   static const GridShape& shape(const Grid& grid) noexcept { return grid.shape_; }
   template <class T>

@@ -32,11 +32,9 @@ class OpenRun : Immovable {
     own.finish(*std::exchange(frame_, nullptr));
   }
 
-  QueueFor<B>* detach() {
+  Ticket<B> detach() {
     QueueFor<B>& own = queue();
-    own.detach(*frame_);
-    frame_ = nullptr;
-    return &own;
+    return {&own, own.detach(*std::exchange(frame_, nullptr))};
   }
 
   BasicScope<B> scope;

@@ -3,6 +3,7 @@
 
 // Drivers survive neither `fork` nor their own exit handlers. These flags tell the rest of the library to keep off.
 
+#include <gputools/detail/runtime/unload.hpp>
 #include <gputools/detail/support/message.hpp>
 #include <gputools/error.hpp>
 
@@ -16,12 +17,10 @@
 
 namespace gputools::detail {
 
-inline std::atomic<bool> in_forked_child{false};
-inline std::atomic<bool> exiting{false};
-
 /// Call after a driver has started, so that our exit handler runs before those that it registered.
 inline void watch_process() {
-  static_cast<void>(std::atexit([] { exiting.store(true, std::memory_order_relaxed); }));
+  stay_unless_unloadable();
+  static_cast<void>(std::atexit([] { exiting = !unloading; }));
 #ifndef _WIN32
   static_cast<void>(::pthread_atfork(nullptr, nullptr, [] { in_forked_child.store(true, std::memory_order_relaxed); }));
 #endif

@@ -19,6 +19,7 @@ struct CUevent_st;
 struct CUfunc_st;
 struct CUgraph_st;
 struct CUgraphExec_st;
+struct CUgraphNode_st;
 struct CUlinkState_st;
 struct CUmod_st;
 struct CUstream_st;
@@ -76,8 +77,9 @@ enum JitOption : int { jit_error_log = 5, jit_error_log_size = 6 };
 enum ArrayFormat : int { format_u8 = 1, format_i8 = 8, format_f16 = 0x10, format_f32 = 0x20 };
 
 inline constexpr int jit_input_ptx = 1;
-inline constexpr int launch_early = 6;  ///< Programmatic stream serialization.
-inline constexpr int capture_relaxed = 2;
+inline constexpr int launch_early = 6;          ///< Programmatic stream serialization.
+inline constexpr unsigned char port_early = 1;  ///< With the next, the same on an edge of a graph.
+inline constexpr unsigned char edge_early = 1;
 inline constexpr int memory_device = 2;
 inline constexpr int memory_array = 3;
 inline constexpr int address_clamp = 1;
@@ -137,6 +139,26 @@ struct LaunchConfig {
   unsigned attribute_count;
 };
 
+struct KernelNode {
+  CUfunc_st* function;
+  std::array<unsigned, 3> groups, group_size;
+  unsigned shared_bytes;
+  void** parameters;
+  std::array<void*, 3> unused;
+};
+
+struct FillNode {
+  Pointer start;
+  std::size_t pitch;
+  unsigned value, value_bytes;
+  std::size_t width, height;
+};
+
+struct GraphEdge {
+  unsigned char from_port, to_port, type;
+  std::array<unsigned char, 5> reserved;
+};
+
 using UuidBytes = std::array<unsigned char, 16>;
 
 // Each symbol is named with its version: the plain name of many is a call with 32-bit sizes.
@@ -171,6 +193,7 @@ using UuidBytes = std::array<unsigned char, 16>;
   REQUIRED(stream_create, cuStreamCreate, (CUstream_st**, unsigned))                                                \
   REQUIRED(stream_destroy, cuStreamDestroy_v2, (CUstream_st*))                                                      \
   REQUIRED(stream_wait, cuStreamSynchronize, (CUstream_st*))                                                        \
+  REQUIRED(stream_query, cuStreamQuery, (CUstream_st*))                                                             \
   REQUIRED(stream_wait_event, cuStreamWaitEvent, (CUstream_st*, CUevent_st*, unsigned))                             \
   REQUIRED(event_create, cuEventCreate, (CUevent_st**, unsigned))                                                   \
   REQUIRED(event_destroy, cuEventDestroy_v2, (CUevent_st*))                                                         \
@@ -203,8 +226,15 @@ using UuidBytes = std::array<unsigned char, 16>;
   REQUIRED(texture_destroy, cuTexObjectDestroy, (Object))                                                           \
   REQUIRED(surface_create, cuSurfObjectCreate, (Object*, const ResourceDescriptor*))                                \
   REQUIRED(surface_destroy, cuSurfObjectDestroy, (Object))                                                          \
-  OPTIONAL(capture_begin, cuStreamBeginCapture_v2, (CUstream_st*, int))                                             \
-  OPTIONAL(capture_end, cuStreamEndCapture, (CUstream_st*, CUgraph_st**))                                           \
+  OPTIONAL(graph_create, cuGraphCreate, (CUgraph_st**, unsigned))                                                   \
+  OPTIONAL(graph_add_kernel, cuGraphAddKernelNode,                                                                  \
+           (CUgraphNode_st**, CUgraph_st*, CUgraphNode_st* const*, std::size_t, const KernelNode*))                 \
+  OPTIONAL(graph_add_fill, cuGraphAddMemsetNode,                                                                    \
+           (CUgraphNode_st**, CUgraph_st*, CUgraphNode_st* const*, std::size_t, const FillNode*, CUctx_st*))        \
+  OPTIONAL(graph_add_copy, cuGraphAddMemcpyNode,                                                                    \
+           (CUgraphNode_st**, CUgraph_st*, CUgraphNode_st* const*, std::size_t, const Copy3d*, CUctx_st*))          \
+  OPTIONAL(graph_add_edges, cuGraphAddDependencies_v2,                                                              \
+           (CUgraph_st*, CUgraphNode_st* const*, CUgraphNode_st* const*, const GraphEdge*, std::size_t))            \
   OPTIONAL(graph_destroy, cuGraphDestroy, (CUgraph_st*))                                                            \
   OPTIONAL(graph_instantiate, cuGraphInstantiateWithFlags, (CUgraphExec_st**, CUgraph_st*, unsigned long long))     \
   OPTIONAL(graph_launch, cuGraphLaunch, (CUgraphExec_st*, CUstream_st*))                                            \

@@ -12,6 +12,7 @@
 #include <gputools/detail/runtime/binary/ptx.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <utility>
 
@@ -76,6 +77,13 @@ class Context {
   [[nodiscard]] Memory allocate(std::size_t bytes) const {
     Memory memory{{handle_, "allocating memory", api.memory_allocate, bytes}};
     memory.pointer = memory.owned.get();
+    return memory;
+  }
+
+  /// Kernels reach pinned memory at the host's own address.
+  [[nodiscard]] Memory allocate_visible(std::size_t bytes) const {
+    Memory memory{.owned = {}, .pinned = allocate_host(bytes).owned};
+    memory.pointer = reinterpret_cast<std::uintptr_t>(memory.host_address());
     return memory;
   }
 

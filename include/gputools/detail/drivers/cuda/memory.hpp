@@ -15,7 +15,9 @@ namespace gputools::detail::cu {
 struct Memory {
   Handle<Pointer, &Driver::memory_free> owned;  ///< Empty if it is borrowed.
   Pointer pointer = 0;
+  Handle<void*, &Driver::host_free> pinned{};  ///< Instead of `owned`, for host memory that kernels use in place.
 
+  [[nodiscard]] std::byte* host_address() const noexcept { return static_cast<std::byte*>(pinned.get()); }
   [[nodiscard]] backend::Location location() const noexcept { return {0, pointer}; }
 };
 

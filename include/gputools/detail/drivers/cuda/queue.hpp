@@ -4,16 +4,18 @@
 #include <gputools/backend/command.hpp>
 #include <gputools/detail/compiler/text/abi.hpp>
 #include <gputools/detail/drivers/cuda/context.hpp>
+#include <gputools/detail/drivers/cuda/graph.hpp>
 #include <gputools/detail/drivers/cuda/handle.hpp>
 #include <gputools/detail/drivers/cuda/memory.hpp>
 #include <gputools/detail/drivers/cuda/module.hpp>
-#include <gputools/detail/support/on_exit.hpp>
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -48,24 +50,23 @@ struct Timer {
   Event stop;
 };
 
-using Graph = Handle<CUgraphExec_st*, &Driver::graph_exec_destroy>;
-
 /// A stream. Each call binds the context, since a closure may have made another current.
 class Queue : Immovable {
  public:
+  static constexpr bool shared_signals = true;
+
   explicit Queue(const Context& context)
       : stream_(context.handle(), "creating a stream", api.stream_create, stream_non_blocking),
         parameters_(64),
         words_(64) {}
 
-  ~Queue() {
-    if (!capturing_) return;
-    const Bound bound(stream_.context(), std::nothrow);
-    CUgraph_st* graph = nullptr;
-    if (api.capture_end(handle(), &graph) == success && graph != nullptr) api.graph_destroy(graph);
-  }
-
   [[nodiscard]] CUstream_st* handle() const noexcept { return stream_.get(); }
+
+  /// While another library may queue work here, no kernel starts early: its wait covers only a kernel before it.
+  void set_exposed(bool exposed) noexcept {
+    exposed_ = exposed;
+    note_kernel(false);
+  }
 
   /// An upload may return while the driver is still reading `data`, if that happens to be pinned. So this waits.
   void write(const Memory& memory, std::size_t offset, std::span<const std::byte> data) {
@@ -80,33 +81,37 @@ class Queue : Immovable {
 
   void write_async(const Memory& memory, std::size_t offset, std::span<const std::byte> data, Event* done) {
     queue("uploading", api.upload, memory.pointer + offset, data.data(), data.size());
-    if (done != nullptr) signal(*done);
+    if (done != nullptr) record(*done);
   }
 
   void read_async(const Memory& memory, std::size_t offset, std::span<std::byte> out, Event* done) {
     queue("downloading", api.download, out.data(), memory.pointer + offset, out.size());
-    if (done != nullptr) signal(*done);
+    if (done != nullptr) record(*done);
   }
 
   void fill(const Memory& memory, std::size_t offset, std::size_t size, std::span<const std::byte> pattern) {
     unsigned value = 0;
     std::memcpy(&value, pattern.data(), pattern.size());
     const Pointer start = memory.pointer + offset;
+    if (draft_) {
+      return draft(FillNode{start, 0, value, static_cast<unsigned>(pattern.size()), size / pattern.size(), 1});
+    }
     if (pattern.size() == 4) return queue("filling", api.fill_32, start, value, size / 4);
     if (pattern.size() == 2) return queue("filling", api.fill_16, start, static_cast<unsigned short>(value), size / 2);
     queue("filling", api.fill_8, start, static_cast<unsigned char>(value), size);
   }
 
   void copy(const Memory& from, std::size_t from_offset, const Memory& to, std::size_t to_offset, std::size_t size) {
+    if (draft_) return draft(Copy3d{end_of(from, from_offset, 0, 0), end_of(to, to_offset, 0, 0), size, 1, 1});
     queue("copying", api.copy, to.pointer + to_offset, from.pointer + from_offset, size);
   }
 
   void copy_to_image(const Memory& memory, std::size_t offset, const Image& image, const backend::ImageShape& shape) {
-    copy_pixels(end_of(memory, offset, shape), end_of(image), shape);
+    copy_pixels(end_of(memory, offset, shape.row_bytes(), shape.extent[1]), end_of(image), shape);
   }
 
   void copy_from_image(const Memory& memory, std::size_t offset, const Image& image, const backend::ImageShape& shape) {
-    copy_pixels(end_of(image), end_of(memory, offset, shape), shape);
+    copy_pixels(end_of(image), end_of(memory, offset, shape.row_bytes(), shape.extent[1]), shape);
   }
 
   void launch(Function& function, const backend::Launch& launch) {
@@ -121,25 +126,37 @@ class Queue : Immovable {
     const Bound bound(stream_.context());
     function.allow_shared(launch.local_bytes);
     // Starting while the kernel before is ending saves time on both the host and the device.
-    const LaunchConfig config{{x, y, z}, {width, height, depth}, shared_bytes, handle(), &early_, 1};
-    check(function.starts_early && after_kernel_
-              ? api.launch_with(&config, function.handle, parameters_.data(), nullptr)
-              : api.launch(function.handle, x, y, z, width, height, depth, shared_bytes, handle(), parameters_.data(),
-                           nullptr),
-          "launching a kernel");
-    after_kernel_ = true;
+    const bool early = function.starts_early && after_kernel_.load(std::memory_order_relaxed);
+    if (draft_) {
+      draft_->add({function.handle, {x, y, z}, {width, height, depth}, shared_bytes, parameters_.data(), {}}, early);
+    } else if (early) {
+      const LaunchConfig config{{x, y, z}, {width, height, depth}, shared_bytes, handle(), &early_, 1};
+      check(api.launch_with(&config, function.handle, parameters_.data(), nullptr), "launching a kernel");
+    } else {
+      check(api.launch(function.handle, x, y, z, width, height, depth, shared_bytes, handle(), parameters_.data(),
+                       nullptr),
+            "launching a kernel");
+    }
+    note_kernel(!exposed_);
   }
 
-  void signal(Event& event) { queue("recording an event", api.event_record, event.handle()); }
+  /// Windows' driver holds work back until it has a batch, and polling an event does not send it. Polling a stream
+  /// does.
+  void signal(Event& event) {
+    record(event);
+    const Bound bound(stream_.context());
+    if (const Result result = api.stream_query(handle()); result != not_ready && !is_fatal(result))
+      check(result, "submitting work");
+  }
 
   void wait_for(const Event& event) {
-    after_kernel_ = false;
+    note_kernel(false);
     const Bound bound(stream_.context());
     check(api.stream_wait_event(handle(), event.handle(), 0), "ordering two runs");
   }
 
   void wait() {
-    after_kernel_ = false;
+    note_kernel(false);
     const Bound bound(stream_.context(), std::nothrow);
     const Result result = api.stream_wait(handle());
     // The caller takes the queue to be empty either way, so make sure if the device still works.
@@ -149,12 +166,12 @@ class Queue : Immovable {
 
   Timer start_timer() {
     Timer timer{{stream_.context(), 0}, {stream_.context(), 0}};
-    signal(timer.start);
+    record(timer.start);
     return timer;
   }
 
   double stop_timer(Timer& timer) {
-    signal(timer.stop);
+    record(timer.stop);
     timer.stop.wait();
     const Bound bound(stream_.context());
     float milliseconds = 0;
@@ -162,28 +179,26 @@ class Queue : Immovable {
     return static_cast<double>(milliseconds) / 1000;
   }
 
-  void begin_capture() {
-    if (api.graph_instantiate == nullptr) fail(ErrorCode::unsupported, {"the driver is older than CUDA 11.4"});
-    const Bound bound(stream_.context());
-    check(api.capture_begin(handle(), capture_relaxed), "starting a graph");
-    capturing_ = true;
-  }
+  void begin_capture() { draft_.emplace(stream_.context()); }
 
-  Graph end_capture() {
-    const Bound bound(stream_.context());
-    CUgraph_st* graph = nullptr;
-    capturing_ = false;
-    check(api.capture_end(handle(), &graph), "ending a graph");
-    const OnExit destroy([graph] { api.graph_destroy(graph); });
-    return {stream_.context(), "preparing a graph", api.graph_instantiate, graph, 0ULL};
-  }
+  Graph end_capture() { return std::exchange(draft_, std::nullopt).value().finish(); }
 
   void launch(Graph& graph) { queue("replaying a graph", api.graph_launch, graph.get()); }
 
  private:
+  void note_kernel(bool was_last) noexcept { after_kernel_.store(was_last, std::memory_order_relaxed); }
+
+  void record(Event& event) { queue("recording an event", api.event_record, event.handle()); }
+
+  template <class Node>
+  void draft(const Node& node) {
+    note_kernel(false);
+    draft_.value().add(node);
+  }
+
   template <class Call, class... Arguments>
   void queue(const char* doing, Call call, Arguments... arguments) {
-    after_kernel_ = false;
+    note_kernel(false);
     const Bound bound(stream_.context());
     check(call(arguments..., handle()), doing);
   }
@@ -220,18 +235,8 @@ class Queue : Immovable {
               const_cast<std::byte*>(zeros.data()));
   }
 
-  static CopyEnd end_of(const Memory& memory, std::size_t offset, const backend::ImageShape& shape) noexcept {
-    return {0,
-            0,
-            0,
-            0,
-            memory_device,
-            nullptr,
-            memory.pointer + offset,
-            nullptr,
-            nullptr,
-            shape.row_bytes(),
-            shape.extent[1]};
+  static CopyEnd end_of(const Memory& memory, std::size_t offset, std::size_t pitch, std::size_t height) noexcept {
+    return {0, 0, 0, 0, memory_device, nullptr, memory.pointer + offset, nullptr, nullptr, pitch, height};
   }
 
   static CopyEnd end_of(const Image& image) noexcept {
@@ -240,15 +245,16 @@ class Queue : Immovable {
 
   void copy_pixels(const CopyEnd& from, const CopyEnd& to, const backend::ImageShape& shape) {
     const Copy3d copy{from, to, shape.row_bytes(), shape.extent[1], shape.extent[2]};
-    queue("copying an image", api.copy_3d, &copy);
+    draft_ ? draft(copy) : queue("copying an image", api.copy_3d, &copy);
   }
 
   Handle<CUstream_st*, &Driver::stream_destroy> stream_;
   std::vector<void*> parameters_;
   std::vector<std::uint64_t> words_;
   LaunchAttribute early_{launch_early, {1}};
-  bool after_kernel_ = false;
-  bool capturing_ = false;
+  std::atomic<bool> after_kernel_{false};  ///< Any thread may wait or signal.
+  bool exposed_ = false;
+  std::optional<GraphDraft> draft_;  ///< Where commands go instead of the stream.
 };
 
 }  // namespace gputools::detail::cu

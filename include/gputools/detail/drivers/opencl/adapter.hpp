@@ -25,6 +25,7 @@ struct Adapter {
   std::string driver;  ///< The platform's and the driver's names and versions.
   /// NVIDIA's driver gives a quarter of memory as its largest buffer, and 256 as every kernel's largest group.
   bool understates_limits = false;
+  std::size_t most_constant_bytes = 0;  ///< In a buffer for a `constant` parameter; 0 if any will do.
 
   [[nodiscard]] bool is_pocl_7_or_later() const {
     constexpr std::string_view name = " PoCL ";
@@ -142,10 +143,27 @@ inline Adapter describe(const clhpp::Platform& platform, const clhpp::Device& de
   }
   info.argument_alignment = std::max<std::size_t>(number(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8, 1);
   // Its tracking of sub-buffers aborts the process now and then, so no offset will do, and slices go through copies.
-  if (adapter.is_pocl_7_or_later()) info.argument_alignment = backend::unlimited / 2 + 1;
+  if (adapter.is_pocl_7_or_later()) {
+    info.argument_alignment = backend::unlimited / 2 + 1;
+  } else {
+    adapter.most_constant_bytes = large(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);
+  }
   info.max_fill_pattern = 128;
   info.shares_host_memory = number(CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
   return adapter;
+}
+
+/// AMD's own extension tells no PCI domain. Two devices of one platform are never the same hardware, so an address that
+/// they share, with no UUID to part them, is incomplete and names neither.
+inline void drop_shared_addresses(std::vector<Adapter>& platform) {
+  for (Adapter& one : platform) {
+    const std::optional<PciId> address = one.info.pci_id;
+    const auto shares = [&](const Adapter& other) { return !other.info.uuid && other.info.pci_id == address; };
+    if (!address || std::count_if(platform.begin(), platform.end(), shares) < 2) continue;
+    for (Adapter& other : platform) {
+      if (shares(other)) other.info.pci_id.reset();
+    }
+  }
 }
 
 /// GPUs with memory of their own, then other GPUs, then the rest. A broken platform or device hides no other.
@@ -165,15 +183,18 @@ inline std::vector<Adapter> list_adapters(std::string& problems) {
       const bool broken = status != CL_SUCCESS && status != CL_DEVICE_NOT_FOUND;
       note({"the platform ", trimmed(name), broken ? concat({" fails with ", status_text(status)}) : " has no device"});
     }
+    std::vector<Adapter> found;
     for (const clhpp::Device& device : devices) {
       try {
-        Adapter adapter = describe(platform, device);
-        adapters.insert(std::find_if(adapters.begin(), adapters.end(),
-                                     [&](const Adapter& other) { return rank(other) > rank(adapter); }),
-                        adapter);
+        found.push_back(describe(platform, device));
       } catch (const Error& error) {
         note({"a device of the platform ", trimmed(name), " was skipped: ", error.what()});
       }
+    }
+    drop_shared_addresses(found);
+    for (const Adapter& adapter : found) {
+      const auto is_worse = [&](const Adapter& other) { return rank(other) > rank(adapter); };
+      adapters.insert(std::find_if(adapters.begin(), adapters.end(), is_worse), adapter);
     }
   }
   if (adapters.empty()) append(problems, {". ", what_to_install});

@@ -36,6 +36,8 @@ class Context {
 
   [[nodiscard]] const clhpp::Context& handle() const noexcept { return context_; }
 
+  [[nodiscard]] const Adapter& adapter() const noexcept { return adapter_; }
+
   [[nodiscard]] clhpp::CommandQueue create_queue(cl_command_queue_properties properties) const {
     cl_int status = CL_SUCCESS;
     clhpp::CommandQueue queue(context_, adapter_.device, properties, &status);
@@ -50,7 +52,7 @@ class Context {
   [[nodiscard]] Memory allocate(std::size_t bytes) const {
     if (auto memory = shared_.allocate(context_, bytes)) return std::move(*memory);
     cl_int status = CL_SUCCESS;
-    clhpp::Buffer buffer(context_, CL_MEM_READ_WRITE, bytes, nullptr, &status);
+    clhpp::Buffer buffer(context_, memory_flags(), bytes, nullptr, &status);
     // A GPU's driver finds the memory only at first use, too late to report a shortage.
     if (status == CL_SUCCESS && bytes >= (std::size_t{16} << 20) && !adapter_.info.shares_host_memory) {
       const cl_uint zero = 0;
@@ -58,7 +60,7 @@ class Context {
       if (status == CL_SUCCESS) status = chores_.finish();
     }
     check(as_shortage(status), "allocating memory");
-    return Memory(std::move(buffer));
+    return {std::move(buffer), bytes};
   }
 
   [[nodiscard]] HostMemory allocate_host(std::size_t bytes) const { return {context_, chores_, bytes}; }
@@ -72,7 +74,7 @@ class Context {
     layout.image_height = shape.extent[1];
     layout.image_depth = shape.extent[2];
     cl_int status = CL_SUCCESS;
-    Image image(api.clCreateImage(context_(), CL_MEM_READ_WRITE, &format, &layout, nullptr, &status), false);
+    Image image(api.clCreateImage(context_(), memory_flags(), &format, &layout, nullptr, &status), false);
     if (status == CL_IMAGE_FORMAT_NOT_SUPPORTED || status == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR ||
         status == CL_INVALID_OPERATION /* PoCL */) {
       fail(ErrorCode::unsupported,
@@ -97,6 +99,12 @@ class Context {
   }
 
  private:
+  /// Unless it is asked for host memory, PoCL allocates at first use, and aborts if the host is full by then.
+  [[nodiscard]] cl_mem_flags memory_flags() const noexcept {
+    return adapter_.info.is_gpu || !adapter_.info.shares_host_memory ? CL_MEM_READ_WRITE
+                                                                     : CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR;
+  }
+
   const Adapter& adapter_;
   SharedAllocator shared_;
   clhpp::Context context_;

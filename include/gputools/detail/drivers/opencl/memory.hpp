@@ -8,6 +8,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <utility>
 
 #if GPUTOOLS_HAS_OPENCL
@@ -25,8 +26,10 @@ inline std::uint64_t next_serial() noexcept {
   return last.fetch_add(1, std::memory_order_relaxed) + 1;
 }
 
+class SharedStorage;
+
 struct Memory {
-  explicit Memory(clhpp::Buffer whole) : buffer(whole), root(std::move(whole)) {}
+  Memory(clhpp::Buffer whole, std::size_t size) : buffer(whole), root(std::move(whole)), bytes(size) {}
 
   [[nodiscard]] backend::Location location() const noexcept {
     return {reinterpret_cast<std::uintptr_t>(root()), origin};
@@ -43,8 +46,10 @@ struct Memory {
     return result;
   }
 
+  std::shared_ptr<SharedStorage> storage;  ///< What `shared` points into. It must outlive the buffers.
   clhpp::Buffer buffer;
   clhpp::Buffer root;
+  std::size_t bytes;
   std::size_t origin = 0;
   std::byte* shared = nullptr;
   std::uint64_t serial = next_serial();  ///< Never used again, as a handle may be.
@@ -53,13 +58,14 @@ struct Memory {
 /// Checks that `handle` is a buffer of `context` with at least `bytes`, and retains it.
 inline Memory borrow_memory(const clhpp::Context& context, cl_mem handle, std::size_t bytes) {
   if (handle == nullptr) fail(ErrorCode::invalid_argument, {"borrow: expected a cl_mem, got a null one"});
-  Memory memory(clhpp::Buffer(handle, true));
+  Memory memory(clhpp::Buffer(handle, true), 0);
   if (query<cl_mem_object_type>(memory.buffer, CL_MEM_TYPE) != CL_MEM_OBJECT_BUFFER ||
       query<cl_context>(memory.buffer, CL_MEM_CONTEXT) != context()) {
     fail(ErrorCode::invalid_argument, {"borrow: expected a buffer in the context of this run's queue"});
   }
-  if (const auto size = query<std::size_t>(memory.buffer, CL_MEM_SIZE); bytes > size) {
-    fail(ErrorCode::out_of_range, {"borrow: ", bytes, " bytes do not fit in a cl_mem of ", size});
+  memory.bytes = query<std::size_t>(memory.buffer, CL_MEM_SIZE);
+  if (bytes > memory.bytes) {
+    fail(ErrorCode::out_of_range, {"borrow: ", bytes, " bytes do not fit in a cl_mem of ", memory.bytes});
   }
   if (auto* parent = query<cl_mem>(memory.buffer, CL_MEM_ASSOCIATED_MEMOBJECT)) {
     memory.root = clhpp::Buffer(parent, true);

@@ -22,7 +22,7 @@ namespace gputools::detail::ocl {
 class Function {
  public:
   Function(const Adapter& adapter, const clhpp::Program& program, const backend::KernelSignature& signature)
-      : name(signature.name), runs_linker(is_pocl(adapter)) {
+      : name(signature.name), parameters(signature.parameters), runs_linker(is_pocl(adapter)) {
     constexpr const char* doing = "loading a kernel";
     cl_int status = CL_SUCCESS;
     cl_ulong local_bytes = 0;
@@ -38,6 +38,7 @@ class Function {
   [[nodiscard]] backend::KernelLimits limits() const noexcept { return limits_; }
 
   const std::string& name;
+  const std::vector<backend::Parameter>& parameters;
   const bool runs_linker;  ///< Whether a launch may start a child process.
   std::size_t safe_group_size = 0;
   std::mutex mutex;  ///< A kernel holds its arguments, so it is locked from the first of them to the launch.

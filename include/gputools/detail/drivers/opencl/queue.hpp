@@ -22,26 +22,32 @@
 
 namespace gputools::detail::ocl {
 
-/// For a call that waits: there, NVIDIA's driver reports a kernel's fault as a lack of resources.
-inline void check_work(cl_int status) {
-  if (status == CL_OUT_OF_RESOURCES || status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) {
+/// For a call that waits. There NVIDIA's driver reports a kernel's fault as a lack of resources; others mean just that.
+inline void check_work(cl_int status, const Adapter& adapter) {
+  if (status == CL_SUCCESS) return;
+  const bool vague = status == CL_OUT_OF_RESOURCES || status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+  if (vague && adapter.info.vendor == Vendor::nvidia) {
     fail(ErrorCode::device_lost, {"OpenCL failed while running queued work: ", status_text(status),
                                   ", which usually means that a kernel has faulted"});
   }
-  check(status, "running queued work");
+  if (status == CL_OUT_OF_RESOURCES) {
+    fail(ErrorCode::out_of_memory, {"OpenCL failed while running queued work: ", status_text(status)});
+  }
+  raise(status, "running queued work");
 }
 
 struct Event {
-  explicit Event(const Context& /*context*/) {}
+  explicit Event(const Context& context) : adapter(&context.adapter()) {}
 
   [[nodiscard]] bool done() const {
     const auto status = query<cl_int>(event, CL_EVENT_COMMAND_EXECUTION_STATUS);
-    if (status < 0) check_work(status);
+    if (status < 0) check_work(status, *adapter);
     return status == CL_COMPLETE;
   }
 
-  void wait() const { check_work(event.wait()); }
+  void wait() const { check_work(event.wait(), *adapter); }
 
+  const Adapter* adapter;
   clhpp::Event event;
 };
 
@@ -49,16 +55,18 @@ using Timer = Event;
 
 class Queue : Immovable {
  public:
+  static constexpr bool shared_signals = true;
+
   explicit Queue(Context& context) : context_(context), queue_(context.create_queue(CL_QUEUE_PROFILING_ENABLE)) {}
 
   [[nodiscard]] cl_command_queue handle() const noexcept { return queue_(); }
 
   void write(const Memory& memory, std::size_t offset, std::span<const std::byte> data) {
-    check_work(queue_.enqueueWriteBuffer(memory.buffer, CL_TRUE, offset, data.size(), data.data()));
+    check_work(queue_.enqueueWriteBuffer(memory.buffer, CL_TRUE, offset, data.size(), data.data()), context_.adapter());
   }
 
   void read(const Memory& memory, std::size_t offset, std::span<std::byte> out) {
-    check_work(queue_.enqueueReadBuffer(memory.buffer, CL_TRUE, offset, out.size(), out.data()));
+    check_work(queue_.enqueueReadBuffer(memory.buffer, CL_TRUE, offset, out.size(), out.data()), context_.adapter());
   }
 
   void write_async(const Memory& memory, std::size_t offset, std::span<const std::byte> data, Event* done) {
@@ -103,10 +111,10 @@ class Queue : Immovable {
     const std::lock_guard lock(function.mutex);
     for (cl_uint index = 0; index < launch.arguments.size(); ++index) {
       const bool tracked = index < function.held.size();
-      const std::uint64_t serial = whole_buffer_serial(launch.arguments[index], launch.arguments);
+      const std::uint64_t serial = whole_buffer_serial(function, index, launch.arguments);
       if (tracked && serial != 0 && function.held[index] == serial) continue;
       if (tracked) function.held[index] = 0;
-      const cl_int status = set_argument(function.kernel, index, launch.arguments);
+      const cl_int status = set_argument(function, index, launch.arguments);
       if (status != CL_SUCCESS) refuse_argument(function, index, status);
       if (tracked) function.held[index] = serial;
     }
@@ -130,7 +138,7 @@ class Queue : Immovable {
     const cl_int status = queue_.finish();
     // The caller takes the queue to be empty either way, so make sure if the device still works.
     if (status != CL_SUCCESS) queue_.finish();
-    check_work(status);
+    check_work(status, context_.adapter());
   }
 
   Timer start_timer() {
@@ -159,8 +167,9 @@ class Queue : Immovable {
   /// An event of work that has not been submitted may never complete for whoever polls it or waits on another queue.
   void flush() { check(queue_.flush(), "submitting work"); }
 
-  cl_int set_argument(clhpp::Kernel& kernel, cl_uint index, std::span<const backend::Argument> arguments) {
+  cl_int set_argument(Function& function, cl_uint index, std::span<const backend::Argument> arguments) {
     using Kind = backend::ParameterKind;
+    clhpp::Kernel& kernel = function.kernel;
     const backend::Argument& argument = arguments[index];
     if (argument.kind == Kind::value || argument.kind == Kind::local) {
       return kernel.setArg(index, argument.size, argument.data);
@@ -171,25 +180,36 @@ class Queue : Immovable {
       cl_sampler sampler = context_.sampler(bits);
       return kernel.setArg(index, sizeof(cl_sampler), &sampler);
     }
-    cl_mem memory = argument.kind == Kind::buffer ? buffer_for(argument, arguments)
+    cl_mem memory = argument.kind == Kind::buffer ? buffer_for(function, index, arguments)
                                                   : static_cast<const Image*>(argument.data)->get();
     return kernel.setArg(index, sizeof(cl_mem), &memory);
   }
 
-  /// 0 unless `argument` is passed as a whole buffer, which must not be written in the same launch as a sub-buffer of
-  /// it.
-  static std::uint64_t whole_buffer_serial(const backend::Argument& argument, std::span<const backend::Argument> all) {
-    if (argument.kind != backend::ParameterKind::buffer || argument.data == nullptr) return 0;
-    const auto is_part = [&](const backend::Argument& other) {
-      return other.data == argument.data && other.offset != 0;
-    };
-    return std::any_of(all.begin(), all.end(), is_part) ? 0 : static_cast<const Memory*>(argument.data)->serial;
+  /// A range from the first byte is passed as its whole buffer, unless that is more than a `constant` pointer may have.
+  [[nodiscard]] bool needs_part(const Function& function, std::size_t index, const backend::Argument& argument) const {
+    if (argument.offset != 0) return true;
+    const std::size_t most = context_.adapter().most_constant_bytes;
+    return argument.size <= most && static_cast<const Memory*>(argument.data)->bytes > most &&
+           function.parameters[index].type.starts_with("constant ");
   }
 
-  cl_mem buffer_for(const backend::Argument& argument, std::span<const backend::Argument> all) {
+  /// 0 unless the argument is passed as a whole buffer, which must not be written in the same launch as a sub-buffer of
+  /// it.
+  [[nodiscard]] std::uint64_t whole_buffer_serial(const Function& function, std::size_t index,
+                                                  std::span<const backend::Argument> all) const {
+    const backend::Argument& argument = all[index];
+    if (argument.kind != backend::ParameterKind::buffer || argument.data == nullptr) return 0;
+    for (std::size_t other = 0; other < all.size(); ++other) {
+      if (all[other].data == argument.data && needs_part(function, other, all[other])) return 0;
+    }
+    return static_cast<const Memory*>(argument.data)->serial;
+  }
+
+  cl_mem buffer_for(const Function& function, std::size_t index, std::span<const backend::Argument> all) {
+    const backend::Argument& argument = all[index];
     const auto* memory = static_cast<const Memory*>(argument.data);
     if (memory == nullptr) return nullptr;
-    if (whole_buffer_serial(argument, all) != 0) return memory->buffer();
+    if (whole_buffer_serial(function, index, all) != 0) return memory->buffer();
     for (const Part& part : parts_) {
       if (part.of->data == memory && part.of->offset == argument.offset && part.of->size == argument.size) {
         return part.buffer();

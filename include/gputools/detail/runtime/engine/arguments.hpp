@@ -80,6 +80,9 @@ class ArgumentBinder {
   using Kind = backend::ParameterKind;
   using Parameter = backend::Parameter;
 
+  /// A GPU's compiler refuses far less. A CPU's driver takes any size, and copies the value to a thread's stack.
+  static constexpr std::size_t largest_value = std::size_t{1} << 20;
+
   void make_room(std::size_t count) {
     arguments_.resize(count);
     numbers_.resize(count);
@@ -162,6 +165,9 @@ class ArgumentBinder {
   void bind_value(const Given& given, const Parameter& wanted) {
     if (wanted.kind > Kind::value || !has_size(wanted, given.element_size)) refuse(given);
     if (!same_numbers(given, wanted)) wanted.kind == Kind::opaque ? note_mismatch(given) : refuse(given);
+    if (given.element_size > largest_value) {
+      refuse(given, {", but a value may have at most ", largest_value, " bytes: pass a buffer"});
+    }
     put(Kind::value, given.bytes != nullptr ? given.bytes : kept_bytes_ + given.word, given.element_size);
   }
 

@@ -27,6 +27,8 @@ class DeviceEngine final : public ProgramBuilder<B> {
       : adapter_(std::move(adapter)), find_twin_(find_twin) {
     this->info = adapter_.info;
     this->backend_name = B::name;
+    static std::atomic<std::size_t> count{0};
+    this->ordinal = count++;
   }
 
   [[nodiscard]] const typename B::Adapter& adapter() const noexcept { return adapter_; }
@@ -39,10 +41,11 @@ class DeviceEngine final : public ProgramBuilder<B> {
     return *device;
   }
 
+  /// For callers that hold one of its blocks.
+  [[nodiscard]] OpenDevice<B>& opened() const noexcept { return *open_.load(std::memory_order_acquire); }
+
   Frame& begin(const std::shared_ptr<ProgramCore>& program, bool own_queue) override {
-    OpenDevice<B>& device = open(own_queue ? "run_async" : "run");
-    RunQueue<B>* outer = own_queue ? nullptr : RunQueue<B>::current(*this);
-    return (outer != nullptr ? *outer : device.take_queue()).begin(program);
+    return open(own_queue ? "run_async" : "run").roster.take(own_queue).begin(program);
   }
 
   std::shared_ptr<void> allocate_host(std::size_t count, std::size_t element_size) override {
@@ -53,13 +56,19 @@ class DeviceEngine final : public ProgramBuilder<B> {
 
   void recycle(BlockCore* block) noexcept override {
     if (!may_release()) return DeleteIfSafe::keep(block);
-    if (RunQueue<B>* queue = RunQueue<B>::current(*this)) queue->note_foreign_use(block_of(block));
-    open_.load(std::memory_order_acquire)->pool.put(&block_of(block));
+    OpenDevice<B>& device = opened();
+    if (device.exposed_queues.load(std::memory_order_relaxed) != 0) {
+      device.roster.visit_mine([block](RunQueue<B>& queue) { return queue.note_foreign_use(block_of(block)), false; });
+    }
+    device.pool.put(&block_of(block));
   }
 
   void trim() override {
     check_not_forked("trim");
-    if (OpenDevice<B>* device = open_.load(std::memory_order_acquire)) device->pool.shrink_to(0);
+    if (OpenDevice<B>* device = open_.load(std::memory_order_acquire)) {
+      device->roster.reclaim(backend::unlimited);
+      device->pool.shrink_to(0);
+    }
   }
 
   DeviceCore& twin(std::string_view name) override { return name == B::name ? *this : find_twin_(*this, name); }
@@ -71,7 +80,7 @@ class DeviceEngine final : public ProgramBuilder<B> {
     check_not_forked(call);
     const std::lock_guard lock(open_mutex_);
     if (open_.load(std::memory_order_relaxed) == nullptr) {
-      open_.store(new OpenDevice<B>(*this, adapter_), std::memory_order_release);
+      open_.store(lasting(new OpenDevice<B>(*this, adapter_)), std::memory_order_release);
       watch_process();
     }
     return *open_.load(std::memory_order_relaxed);

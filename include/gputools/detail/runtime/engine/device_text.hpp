@@ -14,9 +14,18 @@ inline std::string device_text(const DeviceCore& device) {
   return concat({'"', device.info.name, "\" (", device.backend_name, ')'});
 }
 
+/// What tells a device from another of its model.
+inline std::string identity_text(const DeviceCore& device) {
+  if (device.info.uuid) return device.info.uuid->to_string();
+  return device.info.pci_id ? device.info.pci_id->to_string() : concat({"number ", device.ordinal});
+}
+
 inline std::string foreign_text(const char* what, const DeviceCore& owner, const DeviceCore& user) {
-  return concat(
-      {"the ", what, " belongs to another device or back end: ", device_text(owner), ", not ", device_text(user)});
+  const bool alike = device_text(owner) == device_text(user);
+  const auto text = [alike](const DeviceCore& device) {
+    return alike ? concat({device_text(device), ' ', identity_text(device)}) : device_text(device);
+  };
+  return concat({"the ", what, " belongs to another device or back end: ", text(owner), ", not ", text(user)});
 }
 
 [[noreturn]] inline DeviceCore& no_twin(const DeviceCore& device, std::string_view name) {

@@ -32,9 +32,10 @@ typename B::QueueHandle Native<B>::queue(QueueCore& queue) {
 
 template <class B>
 typename B::MemoryHandle Native<B>::memory(const Range& range) {
-  const DeviceEngine<B>& engine = engine_as<B>(*range.block->device, "native_handle");
+  DeviceEngine<B>& engine = engine_as<B>(*range.block->device, "native_handle");
   if (range.size == 0) return {};
-  if (RunQueue<B>* queue = RunQueue<B>::current(engine)) block_of(range.block).use(*queue, true);
+  engine.opened().roster.visit_mine(
+      [&](RunQueue<B>& queue) { return block_of(range.block).history.add(queue, true), true; });
   return B::handle_of(resource_of<typename B::Memory>(range.block), range.offset);
 }
 

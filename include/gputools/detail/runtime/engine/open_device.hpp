@@ -5,6 +5,7 @@
 #include <gputools/detail/front/interface.hpp>
 #include <gputools/detail/runtime/engine/arguments.hpp>
 #include <gputools/detail/runtime/engine/geometry.hpp>
+#include <gputools/detail/runtime/engine/roster.hpp>
 #include <gputools/detail/runtime/memory/block.hpp>
 #include <gputools/detail/runtime/memory/pool.hpp>
 #include <gputools/detail/runtime/memory/transfers.hpp>
@@ -17,7 +18,6 @@
 #include <memory>
 #include <mutex>
 #include <string>
-#include <vector>
 
 namespace gputools::detail {
 
@@ -45,18 +45,25 @@ inline void check_image_shape(const backend::ImageShape& shape, const DeviceCore
   }
 }
 
-/// A device whose context has been created: its memory, and the queues that no run holds.
+/// A device whose context has been created: its memory and its queues.
 template <class B>
 class OpenDevice : Immovable {
  public:
   OpenDevice(DeviceCore& owner, const typename B::Adapter& adapter)
-      : core(owner), context(adapter), transfers(context, owner.info) {
+      : core(owner), context(adapter), transfers(context, owner.info), roster(*this) {
     empty_.device = &owner;
     read_settings();
   }
 
-  /// A block with one reference, for `queue` to use at once.
-  Block* allocate(const char* call, std::size_t bytes, const Timeline& queue) {
+  /// Only for a plugin that is being unloaded.
+  ~OpenDevice() {
+    roster.close();
+    core.algorithms.reset();
+    pool.clear();
+  }
+
+  /// A block with one reference that needs nothing from the driver, or null.
+  Block* reuse(std::size_t bytes, const Timeline& queue) {
     if (bytes == 0) {
       retain(&empty_);
       return &empty_;
@@ -64,13 +71,25 @@ class OpenDevice : Immovable {
     if (settings_seen_.load(std::memory_order_relaxed) != settings_revision.load(std::memory_order_relaxed)) {
       read_settings();
     }
-    const std::size_t rounded = Pool::size_class(bytes);
-    const bool pooled = rounded <= std::min(pool.bound(), core.info.limits.max_buffer_size);
-    if (Block* block = pooled ? pool.take(rounded, queue) : nullptr) {
-      block->references.store(1, std::memory_order_relaxed);
-      return block;
+    const std::size_t rounded = pooled_size(bytes);
+    Block* block = rounded != 0 ? pool.take(rounded, queue) : nullptr;
+    if (block != nullptr) block->references.store(1, std::memory_order_relaxed);
+    return block;
+  }
+
+  /// A new block with one reference.
+  [[gnu::noinline]] Block* allocate(const char* call, std::size_t bytes) {
+    if (bytes > core.info.limits.max_buffer_size) {
+      fail(ErrorCode::out_of_memory, {call, ": cannot allocate ", bytes, " bytes: the largest buffer on ",
+                                      device_text(core), " has ", core.info.limits.max_buffer_size});
     }
-    return allocate_new(call, bytes, pooled ? rounded : 0);
+    const std::size_t rounded = pooled_size(bytes);
+    return with_room(call, bytes, [&](bool last_try) {
+      const std::size_t capacity = rounded == 0 || last_try ? bytes : rounded;
+      Block* block = new BlockOf(core, context.allocate(capacity), capacity);
+      block->reusable = capacity == rounded;
+      return block;
+    });
   }
 
   Block* create_image(const backend::ImageShape& shape) {
@@ -100,28 +119,12 @@ class OpenDevice : Immovable {
     lost_.store(true, std::memory_order_release);
   }
 
-  RunQueue<B>& take_queue() {
-    const std::lock_guard lock(mutex_);
-    if (idle_.empty()) {
-      queues_.reserve(queues_.size() + 1);
-      idle_.reserve(queues_.capacity());
-      queues_.push_back(std::make_unique<RunQueue<B>>(*this, queues_.size()));
-      return *queues_.back();
-    }
-    RunQueue<B>& queue = *idle_.back();
-    idle_.pop_back();
-    return queue;
-  }
-
-  void put_queue(RunQueue<B>& queue) noexcept {
-    const std::lock_guard lock(mutex_);
-    idle_.push_back(&queue);
-  }
-
   DeviceCore& core;
   typename B::Context context;
   Pool pool;
   typename Transfers<B>::Shared transfers;
+  Roster<B> roster;
+  std::atomic<std::size_t> exposed_queues{0};  ///< How many the user has the native handles of.
 
  private:
   [[gnu::noinline]] void read_settings() {
@@ -130,18 +133,10 @@ class OpenDevice : Immovable {
     settings_seen_.store(revision, std::memory_order_relaxed);
   }
 
-  /// `rounded` is the size class to ask for first, or 0.
-  [[gnu::noinline]] Block* allocate_new(const char* call, std::size_t bytes, std::size_t rounded) {
-    if (bytes > core.info.limits.max_buffer_size) {
-      fail(ErrorCode::out_of_memory, {call, ": cannot allocate ", bytes, " bytes: the largest buffer on ",
-                                      device_text(core), " has ", core.info.limits.max_buffer_size});
-    }
-    return with_room(call, bytes, [&](bool last_try) {
-      const std::size_t capacity = rounded == 0 || last_try ? bytes : rounded;
-      Block* block = new BlockOf(core, context.allocate(capacity), capacity);
-      block->reusable = capacity == rounded;
-      return block;
-    });
+  /// The size class of `bytes`, or 0 if the pool would not keep such a block.
+  [[nodiscard]] std::size_t pooled_size(std::size_t bytes) const noexcept {
+    const std::size_t rounded = Pool::size_class(bytes);
+    return rounded <= std::min(pool.bound(), core.info.limits.max_buffer_size) ? rounded : 0;
   }
 
   /// Calls `create`, and again with an empty pool if memory is short. OpenCL drivers promise more than they have,
@@ -149,7 +144,10 @@ class OpenDevice : Immovable {
   template <class F>
   Block* with_room(const char* call, std::size_t bytes, F create) {
     for (const bool last_try : {false, true}) {
-      if (last_try) pool.clear();
+      if (last_try) {
+        roster.reclaim(backend::unlimited);
+        pool.clear();
+      }
       try {
         if (pool.held() + bytes <= core.info.memory) return pool.adopt(create(last_try));
       } catch (const Error& error) {
@@ -165,8 +163,6 @@ class OpenDevice : Immovable {
   std::atomic<bool> lost_{false};
   std::string why_lost_;
   std::mutex mutex_;
-  std::vector<std::unique_ptr<RunQueue<B>>> queues_;
-  std::vector<RunQueue<B>*> idle_;
 };
 
 }  // namespace gputools::detail

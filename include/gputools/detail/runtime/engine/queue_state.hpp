@@ -3,8 +3,10 @@
 
 #include <gputools/backend/optional.hpp>
 #include <gputools/detail/front/interface.hpp>
+#include <gputools/detail/runtime/engine/fault_watch.hpp>
 #include <gputools/detail/runtime/engine/open_device.hpp>
 #include <gputools/detail/runtime/engine/recording.hpp>
+#include <gputools/detail/runtime/engine/roster.hpp>
 #include <gputools/detail/runtime/memory/block.hpp>
 #include <gputools/detail/runtime/memory/transfers.hpp>
 #include <gputools/detail/runtime/process.hpp>
@@ -15,184 +17,221 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
-#include <thread>
+#include <optional>
+#include <span>
 #include <utility>
 #include <vector>
 
 namespace gputools::detail {
 
-/// The life of a queue: lent to a run and to those nested in it, then waited for or left to a Future, then idle again.
-/// RunQueue adds the work that a Scope can queue.
+/// What is known of a queue's progress: which epochs have finished, what can be let go of then, and how another queue
+/// waits for this one. QueueRuns adds the runs that hold it, and RunQueue the work that they can queue.
 template <class B>
 class QueueState : public QueueCore, public Timeline {
  public:
-  /// The innermost queue that this thread holds on `device`, or null.
-  static RunQueue<B>* current(const DeviceCore& device) noexcept {
-    QueueState* queue = innermost();
-    while (queue != nullptr && queue->device != &device) queue = queue->outer_;
-    return queue != nullptr ? &queue->self() : nullptr;
-  }
-
-  Frame& begin(const std::shared_ptr<ProgramCore>& program) {
-    OnExit give_back([this] {
-      if (depth_ == 0) open_.put_queue(self());
-    });
-    if (depth_ == frames_.size()) frames_.push_back(std::make_unique<Frame>());
-    if constexpr (backend::HasBinding<B>) open_.context.bind();
-    give_back.dismiss();
-    if (depth_ == 0) {
-      holder_.store(std::this_thread::get_id(), std::memory_order_relaxed);
-      outer_ = std::exchange(innermost(), this);
-    }
-    Frame& frame = *frames_[depth_++];
-    frame.queue = this;
-    frame.program = program;
-    return frame;
-  }
-
-  void finish(Frame& /*frame*/) final {
-    const OnExit end([this] { end_run(); });
-    check_not_forked("run");
-    if (recording_ == nullptr) synchronize();
-  }
-
-  void abandon(Frame& frame) noexcept final {
-    try {
-      finish(frame);
-    } catch (...) {  // The closure's own exception wins.
-    }
-  }
-
-  void detach(Frame& frame) final {
-    check_not_forked("run_async");
-    keep_alive(owners_, frame.program);
-    pending_ = pending_ || std::exchange(exposed_, false);
-    if (pending_) {
-      const std::lock_guard lock(end_mutex_);
-      queue_.signal(end_);
-      detached_ = true;
-    }
-    pop_frame();
-  }
-
-  bool ready() noexcept final {
-    try {
-      if (!pending_ || forked()) return true;
-      const std::lock_guard lock(end_mutex_);
-      return end_.done();
-    } catch (...) {
-      return true;  // join() will report it.
-    }
-  }
-
-  void join() final {
-    check_not_forked("get");
-    const OnExit give_back([this] { open_.put_queue(self()); });
-    synchronize();
-  }
-
-  void order_after(Timeline& other, std::uint64_t epoch) final {
+  bool order_after(Timeline& other, std::uint64_t epoch) final {
+    if (epoch == followed_) return true;
     auto& earlier = static_cast<QueueState&>(other);
-    const std::lock_guard lock(earlier.end_mutex_);
-    if (!earlier.detached_ || earlier.finished(epoch)) return;
-    pending_ = true;
-    queue_.wait_for(earlier.end_);
-  }
-
-  /// Work that the user put on the native queue may be using any block that the closure lets go of.
-  void note_foreign_use(Block& block) noexcept {
-    try {
-      if (exposed_) block.use(*this, true);
-    } catch (...) {
-      drain();
+    {
+      const std::lock_guard lock(earlier.mark_mutex_);
+      if (earlier.finished(epoch)) return true;
+      pending_ = true;
+      if (earlier.stage_ != Stage::in_hand) {
+        queue_.wait_for(earlier.mark_);
+        followed_ = epoch;
+        return true;
+      }
     }
+    const bool mine = earlier.seat.is_mine();
+    if (mine || backend::HasSharedSignals<B>) {
+      if (!bridge_) bridge_.emplace(open_.context);
+      earlier.queue_.signal(*bridge_);
+      queue_.wait_for(*bridge_);
+    } else {
+      earlier.queue_.wait();
+    }
+    return mine;
   }
 
   void drain() noexcept final { wait_quietly(queue_); }
 
+  /// If it was left running and has finished without a fault, makes it idle. Any thread may call it.
+  bool reclaim() noexcept { return poll() == Progress::reclaimed; }
+
+  [[nodiscard]] bool is_spare() const noexcept { return index() >= most_rings; }
+
+  /// Waits, and lets go of all that it holds.
+  void close() noexcept {
+    drain();
+    all_finished();
+    faults_.clear();
+    algorithms.reset();
+  }
+
+  Seat<B> seat;
+
  protected:
+  enum class Progress { running, failed, reclaimed };
+
   QueueState(OpenDevice<B>& open, std::size_t index)
-      : Timeline(index), open_(open), queue_(open.context), transfers_(open.transfers, queue_), end_(open.context) {
+      : Timeline(index),
+        open_(open),
+        queue_(open.context),
+        transfers_(open.transfers, queue_, is_spare()),
+        mark_(open.context) {
     device = &open.core;
   }
   ~QueueState() = default;
 
-  void enter(const char* call) const {
-    check_not_forked(call);
-    if (holder_.load(std::memory_order_relaxed) != std::this_thread::get_id()) {
-      fail(ErrorCode::invalid_argument,
-           {call, ": a scope and its kernels serve only the thread of their closure; call Program::run on this one"});
-    }
+  RunQueue<B>& self() noexcept { return static_cast<RunQueue<B>&>(*this); }
+
+  /// Waits if anything may be running, and throws any device error or fault that a kernel has noted.
+  void synchronize() {
+    wait_for_work();
+    report_faults();
   }
 
-  /// Waits if anything may be running, and throws any device error.
-  void synchronize() {
-    const OnExit done([this] { all_finished(); });
-    try {
-      if (pending_ || exposed_) queue_.wait();
-    } catch (const Error& error) {
-      open_.note(error);
-      throw;
-    }
+  void report_faults() {
+    if (!faults_.empty()) faults_.template report<B>(queue_);
   }
 
   /// Call when the queue is known to be empty.
   void all_finished() noexcept {
-    pending_ = false;
-    transfers_.restart();
-    std::unique_lock lock(end_mutex_, std::defer_lock);
-    if (detached_) {
+    std::unique_lock lock(mark_mutex_, std::defer_lock);
+    if (stage_ != Stage::in_hand) {
       lock.lock();
-      detached_ = false;
+      stage_ = Stage::in_hand;
     }
-    end_epoch();
+    finish_through(end_epoch());
     if (lock) lock.unlock();
-    owners_.clear();
-    if (may_release()) open_.pool.collect();
+    tidy();
+  }
+
+  /// Keeps `owner` until the work queued next is done. Call it before that work's uses are noted.
+  template <class T>
+  void keep_alive(const std::shared_ptr<T>& owner) {
+    if (script_ != nullptr) {
+      if (!is_recent(script_->owners, owner)) script_->owners.push_back(owner);
+    } else if (!is_recent(std::span(owners_).subspan(marked_owners_), owner)) {
+      if (owners_.size() >= many_owners && owners_.size() % 4 == 0) catch_up();
+      owners_.push_back(owner);
+    }
+  }
+
+  /// Before the driver is asked for memory, frees what finished work has left. Call it before any use is noted.
+  void make_way() {
+    open_.roster.reclaim();
+    const Pool::Backlog backlog = open_.pool.backlog(*this);
+    if (backlog.blocks == 0) return;
+    if (backlog.is_long() && !exposed_) return wait_for_work();
+    catch_up();
+  }
+
+  /// Leaves the queue running after its last run. Returns the epoch that a Future waits for.
+  template <class F>
+  std::uint64_t leave_running(F end_run) {
+    queue_.signal(mark_);
+    pending_ = true;
+    const std::uint64_t last = epoch();
+    end_run();
+    const std::lock_guard lock(mark_mutex_);
+    stage_ = Stage::left_running;
+    return last;
+  }
+
+  /// Waits for a queue that was left running in `epoch`, unless it has been reclaimed since.
+  void wait_for_epoch(std::uint64_t epoch) {
+    {
+      const std::lock_guard lock(mark_mutex_);
+      if (finished(epoch)) return;
+      stage_ = Stage::awaited;
+    }
+    const OnExit give_back([this] { put_back(); });
+    synchronize();
+  }
+
+  Progress poll() noexcept {
+    {
+      const std::lock_guard lock(mark_mutex_);
+      try {
+        if (stage_ != Stage::left_running || !mark_.done()) return Progress::running;
+        if (faults_.template any_written<B>(queue_)) return Progress::failed;
+      } catch (...) {
+        return Progress::failed;  // The Future will report it.
+      }
+      stage_ = Stage::in_hand;
+      finish_through(end_epoch());
+    }
+    faults_.clear();
+    tidy();
+    put_back();
+    return Progress::reclaimed;
   }
 
   OpenDevice<B>& open_;
   typename B::Queue queue_;
   Transfers<B> transfers_;
-  std::shared_ptr<Recording> recording_;       ///< Where commands go instead of the queue.
-  std::vector<std::shared_ptr<void>> owners_;  ///< What queued work needs, apart from blocks.
-  bool pending_ = false;                       ///< Whether anything has been queued since the last wait.
-  bool exposed_ = false;                       ///< Whether the user has the native queue, and may have used it.
+  FaultWatch faults_;
+  std::shared_ptr<Script> script_;  ///< Where commands go instead of the queue, inside `record`.
+  bool pending_ = false;            ///< Whether anything has been queued since the last wait.
+  bool exposed_ = false;            ///< Whether the user has the native queue, and may have used it.
 
  private:
-  static QueueState*& innermost() noexcept {
-    static thread_local QueueState* queue = nullptr;
-    return queue;
-  }
+  enum class Stage { in_hand, left_running, awaited };
 
-  RunQueue<B>& self() noexcept { return static_cast<RunQueue<B>&>(*this); }
+  /// So many graphs, programs and host buffers in one epoch suggest temporaries.
+  static constexpr std::size_t many_owners = 8;
 
-  void pop_frame() noexcept {
-    Frame& frame = *frames_[--depth_];
-    frame.generation.store(frame.generation.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
-    frame.program.reset();
-    if constexpr (backend::HasBinding<B>) {
-      if (!forked()) open_.context.unbind();
-    }
-    if (depth_ == 0) {
-      innermost() = outer_;
-      exposed_ = false;
+  void wait_for_work() {
+    const OnExit done([this] { all_finished(); });
+    try {
+      if (pending_ || exposed_) queue_.wait();
+    } catch (const Error& error) {
+      faults_.clear();
+      open_.note(error);
+      throw;
     }
   }
 
-  void end_run() noexcept {
-    pop_frame();
-    if (depth_ == 0 && !forked()) open_.put_queue(self());
+  /// Learns how far a long run has come, without waiting: frees what came before the last mark if the device has
+  /// passed it, and sets the next. Another library's work has no epochs, so an exposed queue is left alone.
+  [[gnu::noinline]] void catch_up() {
+    if (exposed_ || (marked_ != 0 && !mark_.done())) return;
+    if (marked_ != 0) {
+      finish_through(std::exchange(marked_, 0));
+      owners_.erase(owners_.begin(), owners_.begin() + static_cast<std::ptrdiff_t>(std::exchange(marked_owners_, 0)));
+      open_.pool.collect(*this);
+    }
+    pending_ = true;
+    queue_.signal(mark_);
+    marked_ = end_epoch();
+    marked_owners_ = owners_.size();
   }
 
-  std::atomic<std::thread::id> holder_{};
-  QueueState* outer_ = nullptr;
-  std::vector<std::unique_ptr<Frame>> frames_;
-  std::size_t depth_ = 0;
+  void tidy() noexcept {
+    pending_ = false;
+    transfers_.restart();
+    marked_ = 0;
+    marked_owners_ = 0;
+    owners_.clear();
+    if (may_release()) open_.pool.collect(*this);
+  }
 
-  std::mutex end_mutex_;
-  typename B::Event end_;  ///< Follows the work of an asynchronous run, while `detached_`.
-  bool detached_ = false;
+  void put_back() noexcept {
+    transfers_.rest();
+    open_.roster.put_back(self());
+  }
+
+  std::vector<std::shared_ptr<void>> owners_;  ///< What queued work needs, apart from blocks.
+  std::optional<typename B::Event> bridge_;    ///< Marks the place in an open run's queue that this one waits for.
+  std::uint64_t followed_ = 0;  ///< The last epoch of a future that this queue has been made to wait for.
+
+  // Other threads read `mark_` only while the queue is not in hand.
+  std::mutex mark_mutex_;
+  Stage stage_ = Stage::in_hand;
+  typename B::Event mark_;
+  std::uint64_t marked_ = 0;       ///< The epoch that catch_up() has ended with `mark_`, or 0.
+  std::size_t marked_owners_ = 0;  ///< How many of `owners_` came before that.
 };
 
 }  // namespace gputools::detail

@@ -4,57 +4,41 @@
 #include <gputools/backend/command.hpp>
 #include <gputools/backend/optional.hpp>
 #include <gputools/detail/front/interface.hpp>
-#include <gputools/detail/runtime/engine/loaded_program.hpp>
-#include <gputools/detail/runtime/memory/block.hpp>
+#include <gputools/detail/runtime/engine/command.hpp>
+#include <gputools/detail/runtime/engine/fault_watch.hpp>
+#include <gputools/detail/runtime/process.hpp>
+#include <gputools/settings.hpp>
 
+#include <atomic>
 #include <cstddef>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace gputools::detail {
 
-/// One checked piece of device work. It borrows all that it refers to.
-struct Command {
-  enum class Kind : unsigned char { launch, fill, copy, to_image, from_image };
-  Kind kind;
-  Range from{};
-  Range to{};
-  std::span<const std::byte> pattern{};
-  KernelCore* kernel = nullptr;
-  backend::Launch launch{};
-};
+/// What one `record` was given: commands with their values frozen, the scripts that it replayed, and all that they
+/// refer to. It shares those scripts rather than copy them, so a graph of graphs costs only what it adds.
+class Script : Immovable {
+ public:
+  struct Inner {
+    std::size_t position;  ///< How many of `commands` come before it.
+    std::shared_ptr<const Script> script;
+  };
 
-template <class B>
-void perform(typename B::Queue& queue, const Command& command) {
-  using Memory = typename B::Memory;
-  const auto& [kind, from, to, pattern, kernel, launch] = command;
-  if (kind == Command::Kind::launch) {
-    queue.launch(*static_cast<KernelOf<B>*>(kernel)->function, launch);
-  } else if (kind == Command::Kind::fill) {
-    queue.fill(resource_of<Memory>(to.block), to.offset, to.size, pattern);
-  } else if (kind == Command::Kind::copy) {
-    queue.copy(resource_of<Memory>(from.block), from.offset, resource_of<Memory>(to.block), to.offset, from.size);
-  } else if constexpr (backend::HasImages<B>) {
-    using Image = typename B::Image;
-    if (kind == Command::Kind::to_image) {
-      queue.copy_to_image(resource_of<Memory>(from.block), from.offset, resource_of<Image>(to.block),
-                          block_of(to.block).image);
-    } else {
-      queue.copy_from_image(resource_of<Memory>(to.block), to.offset, resource_of<Image>(from.block),
-                            block_of(from.block).image);
-    }
-  }
-}
+  Script() = default;
 
-/// What a Graph holds: commands with their values frozen, and all that they refer to.
-struct Recording : Immovable {
-  explicit Recording(DeviceCore& owner) : device(owner) {}
-  ~Recording() {
-    native.reset();
+  /// Holds on to the inner scripts of those that it frees, since a long chain would overflow the stack by recursion.
+  ~Script() {
     for (const auto& use : uses) release<AnyBackend>(use.first);
+    while (!inner.empty()) {
+      const std::shared_ptr<const Script> last = std::move(inner.back().script);
+      inner.pop_back();
+      if (last.use_count() == 1) inner.insert(inner.end(), last->inner.begin(), last->inner.end());
+    }
   }
 
   void add(Command command) {
@@ -69,18 +53,21 @@ struct Recording : Immovable {
     commands.push_back(command);
   }
 
+  void add(const std::shared_ptr<const Script>& script) {
+    if (!script->commands.empty() || !script->inner.empty()) inner.push_back({commands.size(), script});
+  }
+
   void use(BlockCore* block, bool writes) {
     const auto [place, added] = uses.emplace(block, writes);
     if (added) retain(block);
     place->second = place->second || writes;
   }
 
-  DeviceCore& device;
   std::vector<Command> commands;
-  std::map<BlockCore*, bool> uses;  ///< Each block, and whether it is written.
+  std::vector<Inner> inner;
+  std::map<BlockCore*, bool> uses;  ///< Each block of `commands`, and whether it is written.
   std::vector<std::shared_ptr<void>> owners;
-  std::shared_ptr<void> native;  ///< The back end's `Graph`, if it made one.
-  std::mutex native_mutex;
+  FaultWatch faults;
 
  private:
   std::span<const std::byte> freeze(std::span<const std::byte> bytes) {
@@ -91,13 +78,80 @@ struct Recording : Immovable {
   std::vector<std::vector<backend::Argument>> argument_lists_;
 };
 
-/// Adds `owner` to `owners` unless it is among the last few, so that a loop does not make the list grow.
-template <class T>
-void keep_alive(std::vector<std::shared_ptr<void>>& owners, const std::shared_ptr<T>& owner) {
-  for (std::size_t back = 1; back <= 8 && back <= owners.size(); ++back) {
-    if (owners[owners.size() - back] == owner) return;
+/// What a Graph holds: a script, and the flat form that a queue replays.
+struct Recording : Immovable {
+  Recording(DeviceCore& owner, std::shared_ptr<const Script> recorded) : device(owner), script(std::move(recorded)) {}
+
+  /// Fills the members below, once.
+  template <class B>
+  void prepare([[maybe_unused]] typename B::Context& context) {
+    if (prepared_.load(std::memory_order_acquire)) return;
+    const std::lock_guard lock(mutex);
+    if (prepared_.load(std::memory_order_relaxed)) return;
+    flatten();
+    if constexpr (backend::HasGraphs<B>) {
+      if (!commands.empty()) make_native<B>(context);
+    }
+    prepared_.store(true, std::memory_order_release);
   }
-  owners.push_back(owner);
+
+  DeviceCore& device;
+  std::shared_ptr<const Script> script;
+  std::mutex mutex;  ///< Held to prepare it, and to launch `native`.
+
+  std::vector<const Command*> commands;
+  std::map<BlockCore*, bool> uses;
+  FaultWatch faults;
+  std::shared_ptr<void> native;  ///< The back end's `Graph`, if it made one.
+
+ private:
+  void flatten() {
+    struct Place {
+      const Script* script;
+      std::size_t command = 0;
+      std::size_t inner = 0;
+    };
+    commands.clear();
+    for (std::vector<Place> stack{{script.get()}}; !stack.empty();) {
+      Place& place = stack.back();
+      const Script& part = *place.script;
+      const bool more = place.inner < part.inner.size();
+      const std::size_t end = more ? part.inner[place.inner].position : part.commands.size();
+      while (place.command < end) commands.push_back(&part.commands[place.command++]);
+      if (more) {
+        stack.push_back({part.inner[place.inner++].script.get()});
+        continue;
+      }
+      for (const auto& [block, writes] : part.uses) uses[block] |= writes;
+      faults.add(part.faults);
+      stack.pop_back();
+    }
+  }
+
+  /// Uses a queue of its own, since another thread may wait for a run's queue at any time.
+  template <class B>
+  void make_native(typename B::Context& context) {
+    try {
+      typename B::Queue scratch(context);
+      scratch.begin_capture();
+      for (const Command* command : commands) perform<B>(scratch, *command);
+      native = std::shared_ptr<void>(new typename B::Graph(scratch.end_capture()), DeleteIfSafe());
+    } catch (const Error& error) {
+      if (error.code() == ErrorCode::device_lost) throw;
+      log({"a graph will be replayed command by command: ", error.what()});
+    }
+  }
+
+  std::atomic<bool> prepared_{false};
+};
+
+/// Whether `owner` is among the last few of `owners`. It keeps a loop from making such a list grow.
+template <class T>
+bool is_recent(std::span<const std::shared_ptr<void>> owners, const std::shared_ptr<T>& owner) noexcept {
+  for (std::size_t back = 1; back <= 16 && back <= owners.size(); ++back) {
+    if (owners[owners.size() - back] == owner) return true;
+  }
+  return false;
 }
 
 }  // namespace gputools::detail

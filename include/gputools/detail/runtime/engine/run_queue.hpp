@@ -6,7 +6,7 @@
 #include <gputools/detail/runtime/engine/arguments.hpp>
 #include <gputools/detail/runtime/engine/geometry.hpp>
 #include <gputools/detail/runtime/engine/loaded_program.hpp>
-#include <gputools/detail/runtime/engine/queue_state.hpp>
+#include <gputools/detail/runtime/engine/queue_runs.hpp>
 #include <gputools/detail/runtime/engine/recording.hpp>
 #include <gputools/detail/runtime/memory/prefault.hpp>
 
@@ -14,6 +14,7 @@
 #include <bit>
 #include <chrono>
 #include <cstddef>
+#include <cstring>
 #include <memory>
 #include <mutex>
 #include <span>
@@ -33,29 +34,41 @@ inline std::span<const std::byte> shortest_repeat(std::span<const std::byte> pat
   return pattern;
 }
 
-template <class B>
-struct TimerFor {
-  using Type = std::chrono::steady_clock::time_point;
-};
-
-template <backend::HasTimers B>
-struct TimerFor<B> {
-  using Type = typename B::Timer;
-};
-
 /// Checks the work that a Scope asks for, notes the blocks that it uses, and queues or records it.
 template <class B>
-class RunQueue final : public QueueState<B> {
+class RunQueue final : public QueueRuns<B> {
  public:
-  RunQueue(OpenDevice<B>& open, std::size_t index) : QueueState<B>(open, index), binder_(open.core) {}
+  RunQueue(OpenDevice<B>& open, std::size_t index) : QueueRuns<B>(open, index), binder_(open.core) {}
 
   BlockCore* allocate(const char* call, std::size_t count, std::size_t element_size) override {
     enter(call);
     const std::size_t bytes = checked_bytes(call, count, element_size);
-    Block* block = open_.allocate(call, bytes, *this);
-    // The block may be fresh from this queue's earlier work, or be handed to another library that queues here.
-    if (bytes != 0) block->use(*this, true);
-    return block;
+    if (Block* block = open_.reuse(bytes, *this)) return block;
+    this->make_way();
+    Block* block = open_.reuse(bytes, *this);
+    return block != nullptr ? block : open_.allocate(call, bytes);
+  }
+
+  BlockCore* allocate_visible(std::size_t bytes) override {
+    enter("an algorithm");
+    std::unique_ptr<Block> block;
+    if constexpr (requires { open_.context.allocate_visible(bytes); }) {
+      block.reset(new BlockOf(*this->device, open_.context.allocate_visible(bytes), 0));
+    } else {
+      block.reset(new BlockOf(*this->device, open_.context.allocate(bytes), 0));
+    }
+    if (std::byte* shared = host_address_of<B>(memory({block.get()}))) {
+      std::memset(shared, 0, bytes);
+    } else {
+      typename B::Queue apart(open_.context);  // This one may be busy for long.
+      apart.write(memory({block.get()}), 0, std::vector<std::byte>(bytes));
+      apart.wait();
+    }
+    return block.release();
+  }
+
+  void watch(const std::shared_ptr<FaultRecord>& record) override {
+    (script_ != nullptr ? script_->faults : this->faults_).add(record);
   }
 
   void write(const char* call, Range to, const void* data) override {
@@ -66,6 +79,7 @@ class RunQueue final : public QueueState<B> {
     if (!start_transfer(call, from, false)) return this->synchronize();
     transfer(from, static_cast<std::byte*>(out));
     this->all_finished();
+    this->report_faults();
   }
 
   void write_async(Range to, const HostRange& from) override {
@@ -119,6 +133,7 @@ class RunQueue final : public QueueState<B> {
 
   BlockCore* create_image(const backend::ImageShape& shape) override {
     enter("create_image");
+    this->make_way();
     return open_.create_image(shape);
   }
 
@@ -149,108 +164,73 @@ class RunQueue final : public QueueState<B> {
     const Sizes& groups = command.launch.groups;
     if (groups[0] == 0 || groups[1] == 0 || groups[2] == 0) return;
     command.launch.arguments = binder_.arguments();
-    if (recording_ != nullptr) {
-      keep_alive(recording_->owners, settings.guest != nullptr ? settings.guest : frame.program);
-    } else if (settings.guest != nullptr) {
-      keep_alive(owners_, settings.guest);
-    }
-    bool aligned = true;
     for (const ArgumentBinder::Touch& touch : binder_.touches()) {
-      use(touch.range.block, touch.writes);
-      aligned = aligned && is_aligned(touch.range);
+      if (!is_aligned(touch.range)) return launch_through_copies(frame, settings);
     }
-    if (!aligned) return launch_through_copies(command);
+    note_launch(frame, settings);
     issue(command);
   }
-
-  void begin_recording() override {
-    enter_now("record");
-    recording_ = std::make_shared<Recording>(*this->device);
-  }
-
-  std::shared_ptr<Recording> end_recording() override {
-    std::shared_ptr<Recording> recording = std::move(recording_);
-    if constexpr (backend::HasGraphs<B>) {
-      if (!recording->commands.empty()) capture(*recording);
-    }
-    return recording;
-  }
-
-  void cancel_recording() noexcept override { recording_.reset(); }
 
   void replay(const std::shared_ptr<Recording>& recording) override {
     enter("replay");
     check_owner("replay", recording->device, "graph");
-    keep_alive(recording_ != nullptr ? recording_->owners : owners_, recording);
+    if (script_ != nullptr) return script_->add(recording->script);
+    recording->template prepare<B>(open_.context);
+    keep_alive(recording);
+    this->faults_.add(recording->faults);
     for (const auto& [block, writes] : recording->uses) use(block, writes);
     if constexpr (backend::HasGraphs<B>) {
-      if (recording->native != nullptr && recording_ == nullptr) {
-        const std::lock_guard lock(recording->native_mutex);
+      if (recording->native != nullptr) {
+        const std::lock_guard lock(recording->mutex);
         pending_ = true;
         return queue_.launch(*static_cast<typename B::Graph*>(recording->native.get()));
       }
     }
-    for (const Command& command : recording->commands) issue(command);
+    for (const Command* command : recording->commands) issue(*command);
   }
 
-  void start_timer() override {
+  std::shared_ptr<void> start_timer() override {
     enter_now("time");
     this->synchronize();
     if constexpr (backend::HasTimers<B>) {
-      timers_.push_back(queue_.start_timer());
+      return std::shared_ptr<void>(new typename B::Timer(queue_.start_timer()), DeleteIfSafe());
     } else {
-      timers_.push_back(std::chrono::steady_clock::now());
+      return std::make_shared<Clock::time_point>(Clock::now());
     }
   }
 
-  double stop_timer() override {
-    const OnExit pop([this] { cancel_timer(); });
-    check_not_forked("time");
+  double stop_timer(void* timer) override {
+    enter_now("time");
     if constexpr (backend::HasTimers<B>) {
-      const double seconds = queue_.stop_timer(timers_.back());
+      const double seconds = queue_.stop_timer(*static_cast<typename B::Timer*>(timer));
       this->synchronize();
       return seconds;
     } else {
       this->synchronize();
-      return std::chrono::duration<double>(std::chrono::steady_clock::now() - timers_.back()).count();
+      return std::chrono::duration<double>(Clock::now() - *static_cast<Clock::time_point*>(timer)).count();
     }
-  }
-
-  void cancel_timer() noexcept override { timers_.pop_back(); }
-
-  /// The queue, for the user to put work on. The run will wait for it.
-  typename B::Queue& expose() {
-    enter_now("native_handle");
-    this->exposed_ = true;
-    return queue_;
   }
 
   /// A block with one reference for memory that another library owns.
   BlockCore* borrow(typename B::Memory borrowed) {
     enter("borrow");
+    if (open_.pool.backlog(*this).blocks >= 64) this->make_way();
     return new BlockOf(*this->device, std::move(borrowed), 0);
   }
 
  private:
-  using QueueState<B>::enter;
-  using QueueState<B>::open_;
-  using QueueState<B>::owners_;
-  using QueueState<B>::pending_;
-  using QueueState<B>::queue_;
-  using QueueState<B>::recording_;
-  using QueueState<B>::transfers_;
+  using Clock = std::chrono::steady_clock;
+  using QueueRuns<B>::enter;
+  using QueueRuns<B>::enter_now;
+  using QueueRuns<B>::keep_alive;
+  using QueueRuns<B>::open_;
+  using QueueRuns<B>::pending_;
+  using QueueRuns<B>::queue_;
+  using QueueRuns<B>::script_;
+  using QueueRuns<B>::transfers_;
 
   static const typename B::Memory& memory(const Range& range) noexcept {
     return resource_of<typename B::Memory>(range.block);
-  }
-
-  /// For what cannot be recorded.
-  void enter_now(const char* call) const {
-    enter(call);
-    if (recording_ != nullptr) {
-      fail(ErrorCode::invalid_argument,
-           {call, ": not allowed inside record(), which takes launches, copies and fills"});
-    }
   }
 
   void check_owner(const char* call, const DeviceCore& owner, const char* what) const {
@@ -259,11 +239,11 @@ class RunQueue final : public QueueState<B> {
   }
 
   void use(BlockCore* block, bool writes) {
-    recording_ != nullptr ? recording_->use(block, writes) : block_of(block).use(*this, writes);
+    script_ != nullptr ? script_->use(block, writes) : block_of(block).history.add(*this, writes);
   }
 
   void issue(const Command& command) {
-    if (recording_ != nullptr) return recording_->add(command);
+    if (script_ != nullptr) return script_->add(command);
     pending_ = true;
     perform<B>(queue_, command);
   }
@@ -292,9 +272,10 @@ class RunQueue final : public QueueState<B> {
   }
 
   bool start_async(const char* call, const Range& range, const HostRange& host, bool writes) {
+    enter_now(call);
     check_owner(call, *host.device, "host buffer");
+    keep_alive(host.owner);
     if (!start_transfer(call, range, writes)) return false;
-    keep_alive(owners_, host.owner);
     return pending_ = true;
   }
 
@@ -302,8 +283,17 @@ class RunQueue final : public QueueState<B> {
     return (range.offset & (this->device->info.argument_alignment - 1)) == 0;
   }
 
+  void note_launch(const Frame& frame, const LaunchSettings& settings) {
+    if (settings.guest != nullptr) {
+      keep_alive(settings.guest);
+    } else if (script_ != nullptr) {
+      keep_alive(frame.program);
+    }
+    for (const ArgumentBinder::Touch& touch : binder_.touches()) use(touch.range.block, touch.writes);
+  }
+
   /// Launches with an aligned copy in the place of each slice that the driver cannot take as it is.
-  [[gnu::noinline]] void launch_through_copies(const Command& command) {
+  [[gnu::noinline]] void launch_through_copies(const Frame& frame, const LaunchSettings& settings) {
     struct StandIn {
       BlockRef<B> block;
       Range original;
@@ -316,13 +306,16 @@ class RunQueue final : public QueueState<B> {
                                 [&](const StandIn& other) { return same_bytes(other.original, touch.range); });
       if (found == copies.end()) {
         found = copies.insert(found, {BlockRef<B>(allocate("run", touch.range.size, 1)), touch.range, false});
-        issue_copy(Command::Kind::copy, touch.range, {found->block.get(), 0, touch.range.size});
       }
       found->written = found->written || touch.writes;
       binder_.arguments()[touch.index].data = block_of(found->block.get()).handle;
       binder_.arguments()[touch.index].offset = 0;
     }
-    issue(command);
+    note_launch(frame, settings);
+    for (const StandIn& stand_in : copies) {
+      issue_copy(Command::Kind::copy, stand_in.original, {stand_in.block.get(), 0, stand_in.original.size});
+    }
+    issue(next_launch_);
     for (const StandIn& stand_in : copies) {
       if (stand_in.written) {
         issue_copy(Command::Kind::copy, {stand_in.block.get(), 0, stand_in.original.size}, stand_in.original);
@@ -330,22 +323,8 @@ class RunQueue final : public QueueState<B> {
     }
   }
 
-  /// Captures on a queue of its own, since another thread may wait for this one at any time.
-  void capture(Recording& recording) {
-    try {
-      typename B::Queue scratch(open_.context);
-      scratch.begin_capture();
-      for (const Command& command : recording.commands) perform<B>(scratch, command);
-      recording.native = std::shared_ptr<void>(new typename B::Graph(scratch.end_capture()), DeleteIfSafe());
-    } catch (const Error& error) {
-      if (error.code() == ErrorCode::device_lost) throw;
-      log({"a graph will be replayed command by command: ", error.what()});
-    }
-  }
-
   ArgumentBinder binder_;
   Command next_launch_{Command::Kind::launch};  ///< Kept, since clearing one for each launch takes measurable time.
-  std::vector<typename TimerFor<B>::Type> timers_;
 };
 
 }  // namespace gputools::detail

@@ -6,7 +6,6 @@
 #include <gputools/detail/runtime/memory/cpu_count.hpp>
 #include <gputools/detail/runtime/process.hpp>
 #include <gputools/detail/support/on_exit.hpp>
-#include <gputools/detail/support/shared_library.hpp>
 
 #include <algorithm>
 #include <atomic>
@@ -29,8 +28,17 @@ class Crew : Immovable {
   static constexpr unsigned most_threads = 12;
 
   static Crew& instance() {
-    static auto* const crew = new Crew;  // Never destroyed: its threads are never joined.
+    static auto* const crew = lasting(new Crew);
     return *crew;
+  }
+
+  ~Crew() {
+    {
+      const std::lock_guard lock(mutex_);
+      dismissed_ = true;
+    }
+    wake_.notify_all();
+    for (std::thread& thread : threads_) thread.join();
   }
 
   /// How many threads can share a job, the caller among them.
@@ -96,21 +104,22 @@ class Crew : Immovable {
     const OnExit restore([&before] { ::pthread_sigmask(SIG_SETMASK, &before, nullptr); });
 #endif
     try {
-      if (started_ == 0) keep_loaded(&exiting);
-      std::thread([this] { serve(); }).detach();
+      if (started_ == 0) stay_unless_unloadable();
+      threads_.emplace_back([this] { serve(); });
       return true;
     } catch (const std::exception&) {
       return false;  // The caller does the work itself.
     }
   }
 
-  [[noreturn]] void serve() {
+  void serve() {
     std::unique_lock lock(mutex_);
     for (;;) {
       if (open_.empty() && !look_for_work(lock)) {
         ++sleeping_;
-        wake_.wait(lock, [this] { return !open_.empty(); });
+        wake_.wait(lock, [this] { return !open_.empty() || dismissed_; });
         --sleeping_;
+        if (dismissed_) return;
       }
       Job& job = *open_.front();
       if (--job.places == 0) open_.erase(open_.begin());
@@ -146,6 +155,8 @@ class Crew : Immovable {
   unsigned started_ = 0;
   unsigned sleeping_ = 0;
   unsigned busy_ = 0;
+  bool dismissed_ = false;
+  std::vector<std::thread> threads_;
 };
 
 }  // namespace gputools::detail

@@ -8,12 +8,12 @@
 #include <algorithm>
 #include <cstddef>
 #include <functional>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <new>
 #include <span>
 #include <utility>
-#include <vector>
 
 namespace gputools::detail {
 
@@ -30,32 +30,30 @@ class HostBlocks : Immovable {
         DeleteIfSafe()(old);
       });
       const std::lock_guard lock(mutex_);
-      ranges_.emplace_back(memory->data(), bytes);
+      sizes_.emplace(memory->data(), bytes);
       return {memory, memory->data()};
     } else {
       static constexpr std::align_val_t page{4096};
       void* memory = ::operator new(bytes, page, std::nothrow);
-      if (memory == nullptr) fail(ErrorCode::out_of_memory, {"HostBuffer: cannot allocate ", bytes, " bytes"});
+      if (memory == nullptr) fail_host_memory("HostBuffer", bytes);
       return {memory, [](void* old) { ::operator delete(old, page); }};
     }
   }
 
   [[nodiscard]] bool holds(std::span<const std::byte> part) {
-    const std::less_equal<> no_later;
     const std::lock_guard lock(mutex_);
-    return std::any_of(ranges_.begin(), ranges_.end(), [&](std::span<const std::byte> all) {
-      return no_later(all.data(), part.data()) && no_later(part.data() + part.size(), all.data() + all.size());
-    });
+    const auto found = sizes_.lower_bound(part.data());
+    return found != sizes_.end() && std::less_equal<>()(part.data() + part.size(), found->first + found->second);
   }
 
  private:
   void forget(const std::byte* data) noexcept {
     const std::lock_guard lock(mutex_);
-    std::erase_if(ranges_, [data](std::span<const std::byte> range) { return range.data() == data; });
+    sizes_.erase(data);
   }
 
   std::mutex mutex_;
-  std::vector<std::span<const std::byte>> ranges_;
+  std::map<const std::byte*, std::size_t, std::greater<>> sizes_;  ///< By first byte, the highest first.
 };
 
 }  // namespace gputools::detail

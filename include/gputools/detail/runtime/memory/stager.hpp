@@ -54,13 +54,10 @@ class Stager : Immovable {
     rings_.reserve(most_rings);
   }
 
-  /// A ring for one queue to keep; null if there are none left.
+  /// A ring for one of the first `most_rings` queues to keep; null if no memory can be pinned.
   std::byte* take_ring() {
     const std::lock_guard lock(growth_mutex_);
-    if (rings_.size() < most_rings && pin([&] { rings_.push_back(context_.allocate_host(ring_bytes)); })) {
-      return rings_.back().data();
-    }
-    return nullptr;
+    return pin([&] { rings_.push_back(context_.allocate_host(ring_bytes)); }) ? rings_.back().data() : nullptr;
   }
 
   /// Uploads const bytes, returning once they may be reused; or downloads others, returning once they have arrived.

@@ -10,11 +10,19 @@
 #include <cstddef>
 #include <cstring>
 #include <memory>
+#include <new>
 #include <span>
 #include <type_traits>
 #include <utility>
 
 namespace gputools::detail {
+
+/// Where the host can reach `memory`; null if it cannot.
+template <class B>
+std::byte* host_address_of([[maybe_unused]] const typename B::Memory& memory) noexcept {
+  if constexpr (backend::HasSharedMemory<B>) return memory.host_address();
+  return nullptr;
+}
 
 /// Copies on the host if `memory` is shared with it, and returns whether it has. The queue is then empty. A small
 /// upload is left to a queue that may be `busy`, so that the host can run ahead.
@@ -46,7 +54,7 @@ class Transfers {
     HostBlocks host_blocks;
   };
 
-  Transfers(Shared& /*shared*/, typename B::Queue& queue) : queue_(queue) {}
+  Transfers(Shared& /*shared*/, typename B::Queue& queue, bool /*spare*/) : queue_(queue) {}
 
   /// Uploads const bytes, returning once they may be reused; or downloads others, after all earlier work.
   template <class Byte>
@@ -62,6 +70,9 @@ class Transfers {
 
   /// Says that the queue has finished all its work.
   void restart() noexcept {}
+
+  /// Says that the queue is about to be idle.
+  void rest() noexcept {}
 
  private:
   typename B::Queue& queue_;
@@ -80,14 +91,16 @@ class Transfers<B> {
     std::size_t inline_upload;
   };
 
-  Transfers(Shared& shared, typename B::Queue& queue) : shared_(shared), queue_(queue) {}
+  /// A `spare` queue gets no pinned ring, and keeps no other while it is idle.
+  Transfers(Shared& shared, typename B::Queue& queue, bool spare)
+      : shared_(shared), queue_(queue), spare_(spare), asked_for_ring_(spare) {}
 
   template <class Byte>
   void move(const typename B::Memory& memory, std::size_t offset, std::span<Byte> host) {
     const bool small = host.size() <= largest_ring_transfer;
     constexpr bool upload = std::is_const_v<Byte>;
     // A driver's own upload waits, which costs more than a small copy even where the device shares the host's memory.
-    if (small && upload && host.size() <= shared_.inline_upload) {
+    if (small && upload && (host.size() <= shared_.inline_upload || !has_ring())) {
       through_ring(plain_ring(), memory, offset, host);
     } else if (small && (shared_.staged || upload) && has_ring()) {
       through_ring(ring_, memory, offset, host);
@@ -109,6 +122,10 @@ class Transfers<B> {
 
   void restart() noexcept { ring_used_ = 0; }
 
+  void rest() noexcept {
+    if (spare_) plain_ring_.reset();
+  }
+
  private:
   using Ring = std::array<std::byte, ring_bytes>;
 
@@ -118,7 +135,10 @@ class Transfers<B> {
   }
 
   std::byte* plain_ring() {
-    if (plain_ring_ == nullptr) plain_ring_ = std::make_unique_for_overwrite<Ring>();
+    if (plain_ring_ == nullptr) {
+      plain_ring_.reset(new (std::nothrow) Ring);
+      if (plain_ring_ == nullptr) fail_host_memory("an upload", ring_bytes);
+    }
     return plain_ring_->data();
   }
 
@@ -143,7 +163,8 @@ class Transfers<B> {
   std::byte* ring_ = nullptr;
   std::unique_ptr<Ring> plain_ring_;
   std::size_t ring_used_ = 0;  ///< Of both rings.
-  bool asked_for_ring_ = false;
+  bool spare_;
+  bool asked_for_ring_;
 };
 
 }  // namespace gputools::detail
