@@ -83,6 +83,9 @@ TEST_CASE("a call gets the overload that clang would choose") {
   CHECK(resolved("ldexp", "float2, int") == "float2(float2, int)");
   CHECK(resolved("native_sqrt", "int") == "float(float)");
   CHECK(resolved("abs", "char8") == "uchar8(char8)");
+  CHECK(resolved("isnan", "half2") == "short2(half2)");
+  CHECK(resolved("fmax", "half4, int") == "half4(half4, half)");
+  CHECK(resolved("dot", "uchar4, char4") == "int(uchar4, char4)");
   CHECK(resolved("isnan", "double") == "int(double)");
   CHECK(resolved("isnan", "double2") == "long2(double2)");
   CHECK(resolved("upsample", "int, uint") == "long(int, uint)");
@@ -99,7 +102,6 @@ TEST_CASE("a call that OpenCL does not have is refused with its types") {
   CHECK(resolved("max", "int, uint") == "the call max(int, uint) is ambiguous: cast the arguments to one type");
   CHECK(resolved("fmax", "float4, float2") == "no overload of fmax takes (float4, float2)");
   for (const auto& [name, arguments] : {std::pair{"sin", ""},
-                                        {"sin", "half"},
                                         {"fma", "float, float, float, float, float, float, float"},
                                         {"as_int", "char"},
                                         {"convert_int4", "float2"},
@@ -111,7 +113,7 @@ TEST_CASE("a call that OpenCL does not have is refused with its types") {
     CHECK_THAT(resolved(name, arguments), ContainsSubstring(std::string("no overload of ") + name));
   }
   CHECK_THAT(resolved("get_image_array_size", "image2d_t"), ContainsSubstring("no overload"));
-  CHECK(resolved("ctz", "int") == "ctz is not a built-in function of OpenCL C 1.2");
+  CHECK(resolved("ctz", "int") == "ctz needs -cl-std=CL2.0 or -cl-std=CL3.0");
 }
 
 TEST_CASE("only OpenCL's own names are built-ins") {
@@ -120,7 +122,7 @@ TEST_CASE("only OpenCL's own names are built-ins") {
     CHECK(is_builtin_function(name));
   }
   for (const char* name : {"", "sinf", "norm", "_divide", "_as", "convert_", "convert_float_sat", "convert_int5",
-                           "as_half", "vload", "vload1", "vload_half_rte", "vstore4_rte", "value"}) {
+                           "vload", "vload1", "vload_half_rte", "vstore4_rte", "value"}) {
     INFO(name);
     CHECK(!is_builtin_function(name));
   }

@@ -53,7 +53,7 @@ inline bool can_print(const FormatField& field, ValueType type) {
   if (field.letter == 's') {
     return type.kind == Kind::string || (type.kind == Kind::pointer && bytes_in(type.scalar, type.components) == 1);
   }
-  return type.kind == Kind::number && type.scalar != Scalar::f16 && type.components == field.components;
+  return type.kind == Kind::number && type.components == field.components;
 }
 
 /// What is wrong with printing `arguments` by `format`; empty if nothing is.

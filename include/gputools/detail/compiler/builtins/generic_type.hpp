@@ -133,7 +133,7 @@ inline bool read_number_type(std::string_view word, GenericType& type) {
 inline GenericType read_type_name(std::string_view word) {
   if (word == "size_t") word = "ulong";
   if (word == "cl_mem_fence_flags") word = "uint";
-  if (word == "memory_order" || word == "memory_scope") word = "int";
+  if (word == "memory_order" || word == "memory_scope" || word == "atomic_flag" || word == "bool") word = "int";
   if (word == "image") return {.is_image_variable = true};
   take(word, "atomic_");
   if (GenericType number; read_number_type(word, number)) return number;

@@ -22,11 +22,12 @@ namespace gputools::detail::builtins {
 enum class Match : std::uint8_t { exact, promotion, conversion, widening, other_pointer, none };
 
 inline Match match_number(ValueType from, ValueType to) {
-  if (from.kind != Kind::number || from.scalar == Scalar::f16) return Match::none;
+  if (from.kind != Kind::number) return Match::none;
   if (from.scalar == to.scalar && from.components == to.components) return Match::exact;
   if (from.components != 1) return Match::none;
   if (to.components != 1) return Match::widening;
   const bool promotes = (to.scalar == Scalar::i32 && from.scalar < Scalar::i32) ||
+                        (to.scalar == Scalar::f32 && from.scalar == Scalar::f16) ||
                         (to.scalar == Scalar::f64 && from.scalar == Scalar::f32);
   return promotes ? Match::promotion : Match::conversion;
 }

@@ -3,15 +3,14 @@
 
 // What the CUDA emitter asks for: the types and the built-in functions that a program uses.
 
-#include <gputools/detail/compiler/builtins/cuda/definitions.hpp>
 #include <gputools/detail/compiler/builtins/cuda/printf.hpp>
-#include <gputools/detail/compiler/builtins/names.hpp>
+#include <gputools/detail/compiler/builtins/cuda/tables.hpp>
 #include <gputools/detail/compiler/builtins/resolve.hpp>
 #include <gputools/detail/compiler/builtins/value_type.hpp>
+#include <gputools/detail/compiler/builtins/writer/definitions.hpp>
 #include <gputools/detail/support/message.hpp>
 
 #include <cstddef>
-#include <span>
 #include <string>
 #include <string_view>
 
@@ -22,17 +21,15 @@ struct PreludeOptions {
 };
 
 /// How CUDA C++ calls a built-in function.
-struct CudaFunction {
-  std::string name{};         ///< It is neither overloaded nor a template.
-  bool takes_launch = false;  ///< Whether the kernel's launch argument goes before the others.
-};
+using CudaFunction = builtins::Defined;
 
 /// OpenCL C's types and built-in functions in CUDA C++, each defined for concrete types when it is first asked for.
 /// Every name that it defines starts with `__cl_`. The text needs `-default-device` and no header, and may stand
 /// inside a namespace.
 class Prelude {
  public:
-  explicit Prelude(PreludeOptions options = {}) { definer_.fast_math = options.fast_math; }
+  explicit Prelude(PreludeOptions options = {})
+      : definer_{&builtins::cuda::definitions(), builtins::Output(builtins::Dialect::cuda), options.fast_math} {}
 
   /// CUDA's spelling of `type`, which is defined on first use.
   ///
@@ -49,38 +46,33 @@ class Prelude {
 
   /// Defines the function for a valid `call`. That of `printf` takes only the arguments that follow the format.
   CudaFunction define(const BuiltinCall& call) {
-    namespace cuda = builtins::cuda;
-    if (call.overload.function == nullptr) {
-      const std::string name = concat({"__cl_printf_", printf_count_++});
-      cuda::Printf(definer_.output).define(name, call.format, call.parameters);
-      return {name};
-    }
-    const builtins::Function* function = cuda::find_by_signature(call.overload, call.parameters);
-    if (function == nullptr) function = call.overload.function;
-    return {cuda::define(definer_, *function, call.overload.binding), cuda::takes_launch(*function)};
+    if (call.overload.function != nullptr) return builtins::define(definer_, call.overload, call.parameters);
+    const std::string name = concat({"__cl_printf_", printf_count_++});
+    builtins::cuda::Printf(definer_).define(name, call.format, call.parameters);
+    return {name};
+  }
+
+  /// Defines the function for `+`, `-`, `*`, `/` or `negate` on halves of this many `components`, and returns its name.
+  std::string half_operator(std::string_view symbol, unsigned components) {
+    const char* stem = symbol == "+"   ? "_half_add"
+                       : symbol == "-" ? "_half_sub"
+                       : symbol == "*" ? "_half_mul"
+                       : symbol == "/" ? "_half_divide"
+                                       : "_half_negate";
+    return builtins::define_by_name(definer_, stem, {backend::Scalar::f16, components});
+  }
+
+  /// Defines the function that converts a scalar as a cast does, and returns its name.
+  std::string conversion(backend::Scalar from, backend::Scalar to) {
+    const ValueType argument = ValueType::number(from);
+    return define(resolve_builtin(concat({"convert_", backend::name_of(to)}), {&argument, 1})).name;
   }
 
   /// Everything defined so far, each part after those that it needs.
   [[nodiscard]] const std::string& text() const { return definer_.output.text(); }
 
-  static bool is_builtin(std::string_view name) { return is_builtin_function(name, 120); }
-  BuiltinCall resolve(std::string_view name, std::span<const ValueType> arguments) {
-    return defined(resolve_builtin(name, arguments));
-  }
-  BuiltinCall resolve_printf(std::string_view format, std::span<const ValueType> arguments) {
-    return defined(detail::resolve_printf(format, arguments));
-  }
-
  private:
-  BuiltinCall defined(BuiltinCall call) {
-    if (!call.error.empty()) return call;
-    const CudaFunction function = define(call);
-    call.function = function.name;
-    call.takes_launch = function.takes_launch;
-    return call;
-  }
-
-  builtins::cuda::Definer definer_;
+  builtins::Definer definer_;
   std::size_t printf_count_ = 0;
 };
 

@@ -10,6 +10,7 @@
 #include <gputools/detail/compiler/builtins/value_type.hpp>
 #include <gputools/detail/support/message.hpp>
 
+#include <bit>
 #include <cstddef>
 #include <span>
 #include <string>
@@ -26,9 +27,6 @@ struct BuiltinCall {
 
   builtins::Overload overload{};  ///< For an emitter. It has no function if the call is of `printf`.
   std::string format{};           ///< For an emitter: `printf`'s.
-
-  std::string function{};     ///< Set only by `Prelude::resolve`.
-  bool takes_launch = false;  ///< Likewise.
 };
 
 /// Chooses among the overloads of `name` in OpenCL C of `version`, as clang does.
@@ -42,6 +40,9 @@ inline BuiltinCall resolve_builtin(std::string_view name, std::span<const ValueT
   if (const builtins::Candidate* best = builtins::best_of(candidates)) {
     const auto& [function, binding] = best->overload;
     BuiltinCall call{.result = builtins::type_of(function->result, binding), .overload = best->overload};
+    if (call.result.kind == ValueType::Kind::pointer) {
+      call.result.space = static_cast<ValueType::Space>(std::countr_zero(function->result.qualifiers));
+    }
     for (std::size_t i = 0; i < arguments.size(); ++i) {
       const ValueType type = builtins::type_of(function->parameters[i], binding);
       const bool is_converted = type.kind == ValueType::Kind::number || type.kind != arguments[i].kind;
@@ -49,9 +50,8 @@ inline BuiltinCall resolve_builtin(std::string_view name, std::span<const ValueT
     }
     return call;
   }
-  if (!is_builtin_function(name, version)) {
-    return {.error = concat({name, " is not a built-in function of OpenCL C ", version / 100, '.', version / 10 % 10})};
-  }
+  if (!is_builtin_function(name)) return {.error = concat({name, " is not a built-in function of OpenCL C"})};
+  if (!is_builtin_function(name, version)) return {.error = concat({name, " needs -cl-std=CL2.0 or -cl-std=CL3.0"})};
   std::string types;
   for (const ValueType& type : arguments) append(types, {types.empty() ? "" : ", ", describe(type)});
   if (candidates.empty()) return {.error = concat({"no overload of ", name, " takes (", types, ')'})};

@@ -4,7 +4,7 @@
 // Reads the tables of built-ins: the declarations, and a back end's definitions. They are text, which costs the host's
 // compiler next to nothing. declarations.hpp explains how they are written.
 //
-//   table     = { comment | loop | function }
+//   table     = { comment | "version" digit ".0" | "extension" name | loop | function }
 //   loop      = "for" variable "in" value { value } { "," variable "in" value { value } } ":"
 //   function  = type name "(" [ type name { "," type name } ] ")" ( ";" | "{" body "}" )
 
@@ -13,6 +13,7 @@
 #include <gputools/detail/support/message.hpp>
 
 #include <bit>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -36,8 +37,9 @@ struct Function {
   Loop loop{};
   GenericType result{};
   std::vector<GenericType> parameters{};
-  std::string_view body{};  ///< Empty in a declaration.
-  int version = 100;        ///< The first OpenCL C that has it.
+  std::string_view body{};       ///< Empty in a declaration.
+  int version = 100;             ///< The first OpenCL C that has it.
+  std::string_view extension{};  ///< The extension that brings it, if any.
 };
 
 /// How many coordinates address a texel of an image. Three are passed as four.
@@ -65,9 +67,10 @@ inline std::vector<Binding> bindings_of(const Loop& loop) {
   return all;
 }
 
-/// Reads one value of a `for` line: a type, `integers`, a number of components, or a range of those such as `2..16`.
+/// Reads one value of a `for` line: a type, `integers`, `images`, a number of components, or a range such as `2..16`.
 inline Set read_value(std::string_view word) {
   if (word == "integers") return set_of(Scalar::f16) - set_of(Scalar::i8);
+  if (word == "images") return set_of(Kind::sampler) - set_of(Kind::image1d);
   if (word.starts_with("image")) return keyword_set(word, Kind::image3d);
   if (const Scalar scalar = take_scalar(word); scalar != Scalar::none) return set_of(scalar);
   std::string_view first = take_until(word, "..");
@@ -114,16 +117,22 @@ inline void add_function(std::vector<Function>& table, const Function& function,
 }
 
 /// Adds the functions of `text` to `table`. They borrow from the text.
-inline void read_table(std::string_view text, std::vector<Function>& table, int version = 100) {
+inline void read_table(std::string_view text, std::vector<Function>& table) {
   Loop loop;
+  int version = 100;
+  std::string_view extension;
   while (!text.empty()) {
     const bool is_indented = !take_all_of(text, " ").empty();
     if (text.starts_with('\n') || text.starts_with("//")) {
       take_until(text, "\n");
+    } else if (take(text, "version ")) {
+      version = 100 * (take_until(text, "\n").front() - '0');
+    } else if (take(text, "extension ")) {
+      extension = take_until(text, "\n");
     } else if (take(text, "for ")) {
       loop = read_loop(take_until(text, ":"));
     } else {
-      Function function{.loop = is_indented ? loop : Loop(), .version = version};
+      Function function{.loop = is_indented ? loop : Loop(), .version = version, .extension = extension};
       std::string_view head = take_until(text, "(");
       function.result = read_type(take_first(head, head.rfind(' ', head.find('{'))));
       for (std::string_view list = take_until(text, ")"); !list.empty();) {
@@ -135,6 +144,13 @@ inline void read_table(std::string_view text, std::vector<Function>& table, int 
       add_function(table, function, head.substr(1));
     }
   }
+}
+
+/// The functions of several texts, in order.
+inline std::vector<Function> read_tables(std::initializer_list<std::string_view> texts) {
+  std::vector<Function> table;
+  for (const std::string_view text : texts) read_table(text, table);
+  return table;
 }
 
 /// Removes a rounding mode from `name`. With none, a conversion to an integer rounds toward zero.

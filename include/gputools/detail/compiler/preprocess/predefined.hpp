@@ -144,6 +144,9 @@ inline constexpr std::string_view predefined_macros = R"cl(
 
 /// Those that OpenCL C 2.0 adds.
 inline constexpr std::string_view predefined_macros_2_0 = R"cl(
+#define CLK_IMAGE_MEM_FENCE 4
+#define ATOMIC_VAR_INIT(x) (x)
+#define ATOMIC_FLAG_INIT 0
 )cl";
 
 /// What follows `name` on its line of `definitions`, or empty.

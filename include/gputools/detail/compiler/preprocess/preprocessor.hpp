@@ -312,8 +312,8 @@ class Preprocessor final : TokenReader {
 
 /// Preprocesses OpenCL C for the CUDA back end. Throws a BuildError that names the file and line.
 inline TokenStream preprocess(const backend::Source& source, Includes& includes) {
-  const std::string extensions =
-      concat({translated_extensions, ' ', language_version(source.options) >= 200 ? translated_features : ""});
+  const std::string extensions = concat({translated_extensions, ' ', sub_group_extensions, ' ',
+                                         language_version(source.options) >= 200 ? translated_features : ""});
   return Preprocessor(source, includes, extensions, false).run();
 }
 

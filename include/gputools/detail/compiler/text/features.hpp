@@ -23,7 +23,14 @@ inline int language_version(const BuildOptions& options) {
 inline constexpr std::string_view translated_extensions =
     "cl_khr_fp64 cl_khr_byte_addressable_store cl_khr_global_int32_base_atomics cl_khr_global_int32_extended_atomics "
     "cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics cl_khr_int64_base_atomics "
-    "cl_khr_int64_extended_atomics cl_khr_3d_image_writes";
+    "cl_khr_int64_extended_atomics cl_khr_3d_image_writes cl_khr_integer_dot_product "
+    "__opencl_c_integer_dot_product_input_4x8bit __opencl_c_integer_dot_product_input_4x8bit_packed";
+
+/// More of them, which the library also supplies on NVIDIA's OpenCL.
+inline constexpr std::string_view sub_group_extensions =
+    "cl_khr_subgroups cl_khr_subgroup_extended_types cl_khr_subgroup_non_uniform_vote cl_khr_subgroup_ballot "
+    "cl_khr_subgroup_non_uniform_arithmetic cl_khr_subgroup_clustered_reduce cl_khr_subgroup_shuffle "
+    "cl_khr_subgroup_shuffle_relative";
 
 /// The optional features that work on CUDA. They have a macro there from OpenCL C 2.0 on.
 inline constexpr std::string_view translated_features =

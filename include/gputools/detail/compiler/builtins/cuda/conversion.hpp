@@ -7,10 +7,19 @@ namespace gputools::detail::builtins::cuda {
 
 /// Conversions, and loads and stores of vectors.
 inline constexpr std::string_view conversion = R"cuda(
-for scalar in integers float double, n in 1..16, dest in integers float double, m in 1..16:
+for scalar in integers half float double, n in 1..16, dest in integers half float double, m in 1..16:
   dest_gentypem as_<dest><m>(gentype x) {
     union { gentype from; dest_gentypem to; } bits;
     bits.from = x;
+    return bits.to;
+  }
+for scalar in integers half float double:
+  ugentype _to_bits(gentype x) {
+    union { gentype from; ugentype to; } bits = {x};
+    return bits.to;
+  }
+  gentype _from_bits(ugentype x) {
+    union { ugentype from; gentype to; } bits = {x};
     return bits.to;
   }
 
@@ -38,7 +47,7 @@ for scalar in long ulong, dest in double:
 
 // vloadn and vstoren are promised only a scalar's alignment, so they look at the address. A warp decides as one, or it
 // would take both ways in turn. Private arrays go by components, which keeps them in registers.
-for scalar in integers float double, n in 2..16:
+for scalar in integers half float double, n in 2..16:
   int _is_aligned(const scalar* p) {
     int all;
     asm("{.reg .pred p; .reg .b32 m; setp.eq.u32 p, %1, 0; activemask.b32 m; vote.sync.all.pred p, p, m;"
@@ -47,7 +56,7 @@ for scalar in integers float double, n in 2..16:
   }
   gentype _load_components(size_t offset, const scalar* p) { return {each_component(p[offset * n + i])}; }
   void _store_components(gentype data, size_t offset, scalar* p) { for_each_component(p[offset * n + i] = data[i]); }
-for scalar in integers float double, n in 2 4 8 16:
+for scalar in integers half float double, n in 2 4 8 16:
   gentype vload<n>(size_t offset, const global|constant|local scalar* p) {
     if (cl::_is_aligned(p)) return ((const gentype*)p)[offset];
     return cl::_load_components(offset, p);
@@ -56,21 +65,25 @@ for scalar in integers float double, n in 2 4 8 16:
     if (cl::_is_aligned(p)) ((gentype*)p)[offset] = data;
     else cl::_store_components(data, offset, p);
   }
-for scalar in integers float double, n in 2..16:
+for scalar in integers half float double, n in 2..16:
   gentype vload<n>(size_t offset, const scalar* p) { return cl::_load_components(offset, p); }
-  void vstore<n>(gentype data, size_t offset, scalar* p) { return cl::_store_components(data, offset, p); }
+  void vstore<n>(gentype data, size_t offset, scalar* p) { cl::_store_components(data, offset, p); }
 
 float _from_half(ushort bits) {
   float r;
   asm("cvt.f32.f16 %0, %1;" : "=f"(r) : "h"(bits));
   return r;
 }
-for scalar in float double:
+for scalar in char uchar:
+  ushort _to_half<rounding>(scalar x) { return cl::_to_half<short>(x); }
+for scalar in short ushort int uint long ulong float double:
   ushort _to_half<rounding>(scalar x) {
     ushort r;
     asm("cvt.${ptx_rounding}.f16.${ptx_type} %0, %1;" : "=h"(r) : "${register}"(x));
     return r;
   }
+for scalar in integers float double, dest in half:
+  half convert_<dest><rounding>(scalar x) { return {cl::_to_half(x)}; }
 for scalar in float, n in 1..16:
   gentype vload_half<n>(size_t offset, const half* p) {
     return {each_component(cl::_from_half(p[offset * n + i].bits))};
@@ -94,10 +107,10 @@ for scalar in float double, n in 1 2 4 8 16:
   void vstorea_half<n><rounding>(gentype data, size_t offset, global half* p) {
     ((ushortn*)p)[offset] = {each_component(cl::_to_half<scalar>(data[i]))};
   }
-  void vstorea_half<n><rounding>(gentype data, size_t offset, half* p) { return cl::vstore_half(data, offset, p); }
+  void vstorea_half<n><rounding>(gentype data, size_t offset, half* p) { cl::vstore_half(data, offset, p); }
 for scalar in float double, n in 3:
   void vstorea_half<n><rounding>(gentype data, size_t offset, half* p) {
-    return cl::vstore_half(data, 0, p + offset * 4);
+    cl::vstore_half(data, 0, p + offset * 4);
   }
 )cuda";
 

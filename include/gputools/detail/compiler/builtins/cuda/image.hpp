@@ -9,22 +9,30 @@ namespace gputools::detail::builtins::cuda {
 /// filtering, and the bits of 14 are 4 for clamp, 6 for repeat and 8 for mirrored repeat. A constant sampler leaves one
 /// `tex` instruction.
 inline constexpr std::string_view image = R"cuda(
-for image in image2d_t image3d_t:
-  int get_image_{width, height}(image of) { return of.${operation}; }
+for image in images:
+  int get_image_{width, height, depth}(image of) { return of.${operation}; }
   int get_image_channel_data_type(image of) { return of.channel_type; }
-for image in image2d_t:
-  int2 get_image_dim(image of) { return {of.width, of.height}; }
+  // CLK_R, CLK_RG or CLK_RGBA.
   int get_image_channel_order(image of) { return of.channels == 1 ? 0x10B0 : of.channels == 2 ? 0x10B2 : 0x10B5; }
+for image in image2d_t image2d_array_t:
+  int2 get_image_dim(image of) { return {of.width, of.height}; }
 for image in image3d_t:
-  int get_image_depth(image of) { return of.depth; }
   int4 get_image_dim(image of) { return {of.width, of.height, of.depth, 0}; }
-  int get_image_channel_order(image of) { return cl::get_image_channel_order<image2d_t>(of); }
-for image in image1d_array_t image2d_array_t:
+
+// The layers of an array are stored as the rows of a 2-D image, or as the planes of a 3-D one. A 1-D image is stored as
+// an array of one layer.
+for image in image1d_array_t:
+  size_t get_image_array_size(image of) { return of.height; }
+  int2 _clamp_layer(image of, int2 at) { return {at.s0, cl::clamp<int>(at.s1, 0, of.height - 1)}; }
+for image in image2d_array_t:
   size_t get_image_array_size(image of) { return of.depth; }
+  int4 _clamp_layer(image of, int4 at) { return {at.s0, at.s1, cl::clamp<int>(at.s2, 0, of.depth - 1)}; }
+// The middle of the nearest layer, where a filter takes nothing from the next.
+float _layer(float position, int layers) { return cl::clamp<int>(__float2int_rn(position), 0, layers - 1) + 0.5f; }
 
 // Reading
 
-for scalar in float int uint, image in image2d_t:
+for scalar in float int uint, image in image1d_array_t image2d_t:
   gentype4 _tex(ulong texture, float2 at) {
     gentype4 r;
     asm("tex.2d.v4.${ptx_type}.f32 {%0, %1, %2, %3}, [%4, {%5, %6}];"
@@ -32,7 +40,7 @@ for scalar in float int uint, image in image2d_t:
         : "l"(texture), "f"(at.s0), "f"(at.s1));
     return r;
   }
-for scalar in float int uint, image in image3d_t:
+for scalar in float int uint, image in image2d_array_t image3d_t:
   gentype4 _tex(ulong texture, float4 at) {
     gentype4 r;
     asm("tex.3d.v4.${ptx_type}.f32 {%0, %1, %2, %3}, [%4, {%5, %6, %7, %7}];"
@@ -40,7 +48,7 @@ for scalar in float int uint, image in image3d_t:
         : "l"(texture), "f"(at.s0), "f"(at.s1), "f"(at.s2));
     return r;
   }
-for scalar in float int uint, image in image2d_t image3d_t:
+for scalar in float int uint, image in image1d_array_t image2d_t image2d_array_t image3d_t:
   // An image without alpha reads 1 there, also on the border.
   gentype4 _fetch(image source, sampler_t sampler, floatn at) {
     const ulong nearest = cl::select<ulong>(source.nearest_edge, source.nearest_border, (sampler & 14) == 4);
@@ -62,6 +70,15 @@ for image in image2d_t:
   float2 _position(image source, sampler_t sampler, float2 at) {
     return {cl::_unnormalize(sampler, at.s0, source.width), cl::_unnormalize(sampler, at.s1, source.height)};
   }
+for image in image1d_array_t:
+  float2 _position(image source, sampler_t sampler, float2 at) {
+    return {cl::_unnormalize(sampler, at.s0, source.width), cl::_layer(at.s1, source.height)};
+  }
+for image in image2d_array_t:
+  float4 _position(image source, sampler_t sampler, float4 at) {
+    return {cl::_unnormalize(sampler, at.s0, source.width), cl::_unnormalize(sampler, at.s1, source.height),
+            cl::_layer(at.s2, source.depth)};
+  }
 for image in image3d_t:
   float4 _position(image source, sampler_t sampler, float4 at) {
     return {cl::_unnormalize(sampler, at.s0, source.width), cl::_unnormalize(sampler, at.s1, source.height),
@@ -75,7 +92,7 @@ float3 _neighbours(float x, int size) {
 }
 for scalar in float, n in 4:
   float4 _blend(float4 x, float4 y, float weight) { return {each_component((1 - weight) * x[i] + weight * y[i])}; }
-for scalar in float, image in image2d_t image3d_t:
+for scalar in float, image in image1d_array_t image2d_t image2d_array_t image3d_t:
   float4 _repeat_row(image source, floatn at) {
     const float3 x = cl::_neighbours(at.s0, source.width);
     floatn next = at;
@@ -88,8 +105,10 @@ for scalar in float, image in image2d_t image3d_t:
     at.s1 = y.s0, next.s1 = y.s1;
     return cl::_blend<float4>(cl::_repeat_row(source, at), cl::_repeat_row(source, next), y.s2);
   }
-for scalar in float, image in image2d_t:
-  float4 _repeat(image source, float2 at) { return cl::_repeat_plane(source, at); }
+for scalar in float, image in image1d_array_t:
+  float4 _repeat(image source, float2 at) { return cl::_repeat_row(source, at); }
+for scalar in float, image in image2d_t image2d_array_t:
+  float4 _repeat(image source, floatn at) { return cl::_repeat_plane(source, at); }
 for scalar in float, image in image3d_t:
   float4 _repeat(image source, float4 at) {
     const float3 z = cl::_neighbours(at.s2, source.depth);
@@ -97,38 +116,56 @@ for scalar in float, image in image3d_t:
                       z.s2);
   }
 
-for scalar in float, image in image2d_t image3d_t:
+for scalar in float, image in image1d_array_t image2d_t image2d_array_t image3d_t:
   float4 _sample(image source, sampler_t sampler, floatn at) {
     at = cl::_position(source, sampler, at);
     if ((sampler & 0x2f) == 0x27) return cl::_repeat(source, at);
     return cl::_fetch(source, sampler, at);
   }
-for scalar in int uint, image in image2d_t image3d_t:
+for scalar in int uint, image in image1d_array_t image2d_t image2d_array_t image3d_t:
   gentype4 _sample(image source, sampler_t sampler, floatn at) {
     return cl::_fetch(source, sampler & 14, cl::_position(source, sampler, at));
   }
-for scalar in float int uint, image in image2d_t image3d_t:
+for scalar in float int uint, image in image1d_array_t image2d_t image2d_array_t image3d_t:
   gentype4 _texel(image source, sampler_t sampler, intn at) {
     return cl::_fetch(source, sampler & 14, {each_component((float)at[i])});
   }
+for scalar in float int uint, image in image1d_t:
+  gentype4 _sample(image source, sampler_t sampler, float at) {
+    return cl::_sample<image1d_array_t>(source, sampler, {at, 0});
+  }
+  gentype4 _texel(image source, sampler_t sampler, int at) {
+    return cl::_texel<image1d_array_t>(source, sampler, {at, 0});
+  }
+
+for scalar in float int uint, image in image1d_array_t image2d_array_t:
+  gentype4 read_image<suffix>(image source, sampler_t sampler, intn at) {
+    return cl::_texel(source, sampler, cl::_clamp_layer(source, at));
+  }
+for scalar in float int uint, image in image1d_t image1d_array_t image2d_t image2d_array_t image3d_t:
   gentype4 read_image<suffix>(image source, sampler_t sampler, floatn at) { return cl::_sample(source, sampler, at); }
   gentype4 read_image<suffix>(image source, sampler_t sampler, intn at) { return cl::_texel(source, sampler, at); }
   gentype4 read_image<suffix>(read_only image source, intn at) { return cl::_texel(source, 0, at); }
+// A buffer has no texture, and a texture would not see what the kernel itself has written.
+for scalar in float int uint, image in images:
+  gentype4 read_image<suffix>(image source, intn at) { return cl::_decode(source, cl::_load_pixel(source, at)); }
 
 // Writing. A formatted store narrows each channel to the array's type and drops those that the array lacks.
 
-for scalar in float int uint, image in image2d_t:
+for scalar in float int uint, image in image1d_array_t image2d_t:
   void _store(image target, int2 at, gentype4 color) {
     asm volatile("sust.p.2d.v4.b32.zero [%0, {%1, %2}], {%3, %4, %5, %6};"
         :: "l"(target.surface), "r"(at.s0), "r"(at.s1),
            "${register}"(color.s0), "${register}"(color.s1), "${register}"(color.s2), "${register}"(color.s3));
   }
-for scalar in float int uint, image in image3d_t:
+for scalar in float int uint, image in image2d_array_t image3d_t:
   void _store(image target, int4 at, gentype4 color) {
     asm volatile("sust.p.3d.v4.b32.zero [%0, {%1, %2, %3, %3}], {%4, %5, %6, %7};"
         :: "l"(target.surface), "r"(at.s0), "r"(at.s1), "r"(at.s2),
            "${register}"(color.s0), "${register}"(color.s1), "${register}"(color.s2), "${register}"(color.s3));
   }
+for scalar in float int uint, image in image1d_t:
+  void _store(image target, int at, gentype4 color) { cl::_store<image2d_t>(target, {at, 0}, color); }
 for scalar in float:
   // The array of a normalised image holds plain integers. 0x10D0 to 0x10D3 are signed 8 and 16 bits, then unsigned.
   gentype _encode(gentype x, int type) {
@@ -137,20 +174,19 @@ for scalar in float:
   }
   // The store itself does not promise to round to the nearest half.
   gentype _round_to_half(gentype x) { return cl::_from_half(cl::_to_half(x)); }
-// 0x10DD is CLK_HALF_FLOAT and 0x10DE is CLK_FLOAT.
-for scalar in float, image in image2d_t image3d_t:
+for scalar in float, image in images:
   void write_image<suffix>(image target, intn at, float4 color) {
-    if (target.channel_type != 0x10DE)
-      color = target.channel_type == 0x10DD ? cl::_round_to_half<float4>(color)
-                                            : cl::_encode<float4>(color, target.channel_type);
+    if (target.channel_type != CLK_FLOAT)
+      color = target.channel_type == CLK_HALF_FLOAT ? cl::_round_to_half<float4>(color)
+                                                  : cl::_encode<float4>(color, target.channel_type);
     cl::_store(target, at, color);
   }
-for scalar in int, image in image2d_t image3d_t:
+for scalar in int, image in images:
   void write_image<suffix>(image target, intn at, int4 color) {
     const int high = 0x7fffffff >> (32 - 8 * target.channel_bytes), low = -high - 1;
     cl::_store(target, at, cl::clamp<int4>(color, {low, low, low, low}, {high, high, high, high}));
   }
-for scalar in uint, image in image2d_t image3d_t:
+for scalar in uint, image in images:
   void write_image<suffix>(image target, intn at, uint4 color) {
     const unsigned high = 0xffffffffu >> (32 - 8 * target.channel_bytes);
     cl::_store(target, at, cl::min<uint4>(color, {high, high, high, high}));

@@ -74,9 +74,9 @@ for scalar in float double:
   // The last step makes up for the rounding of 1 / degree, which a large logarithm would magnify.
   scalar rootn(scalar value, int degree) {
     if (degree == 0 || (value < 0 && !(degree & 1))) return cl::_nan();
-    const double n = degree, x = fabs((double)value), inverse = 1 / n;
+    const double x = fabs((double)value), inverse = 1.0 / degree;
     double r = pow(x, inverse);
-    if (SCALAR_BITS == 64 && r != 0 && isfinite(r)) r = fma(r, fma(-inverse, n, 1.0) * inverse * log(x), r);
+    if (SCALAR_BITS == 64 && r != 0 && isfinite(r)) r = fma(r, fma(-inverse, (double)degree, 1.0) * inverse * log(x), r);
     return degree & 1 ? copysign(r, (double)value) : r;
   }
 

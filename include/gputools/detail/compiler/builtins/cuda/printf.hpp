@@ -1,10 +1,10 @@
 #ifndef GPUTOOLS_DETAIL_COMPILER_BUILTINS_CUDA_PRINTF_HPP
 #define GPUTOOLS_DETAIL_COMPILER_BUILTINS_CUDA_PRINTF_HPP
 
-#include <gputools/detail/compiler/builtins/cuda/output.hpp>
-#include <gputools/detail/compiler/builtins/cuda/spelling.hpp>
 #include <gputools/detail/compiler/builtins/format.hpp>
 #include <gputools/detail/compiler/builtins/value_type.hpp>
+#include <gputools/detail/compiler/builtins/writer/definitions.hpp>
+#include <gputools/detail/compiler/builtins/writer/spelling.hpp>
 #include <gputools/detail/support/message.hpp>
 
 #include <cstddef>
@@ -17,7 +17,7 @@ namespace gputools::detail::builtins::cuda {
 /// Turns OpenCL's `printf` into calls of CUDA's, which lacks vectors, `hh` and `%F`, and takes 32 values at most.
 class Printf {
  public:
-  explicit Printf(Output& output) : output_(&output) {}
+  explicit Printf(Definer& definer) : definer_(&definer) {}
 
   /// Defines a function that prints its `arguments` by `format`, which suits them.
   void define(std::string_view name, std::string_view format, std::span<const ValueType> arguments) {
@@ -39,11 +39,11 @@ class Printf {
     std::string parameters;
     for (std::size_t i = 0; i < arguments.size(); ++i) {
       const std::string type =
-          arguments[i].kind == Kind::pointer ? "const volatile void*" : output_->spell(arguments[i]);
+          arguments[i].kind == Kind::pointer ? "const volatile void*" : definer_->output.spell(arguments[i]);
       append(parameters, {i == 0 ? "" : ", ", type, " a", i});
     }
-    output_->add_function(ValueType::number(Scalar::i32), name, parameters,
-                          concat({"\n  int failed = 0;\n", statements_, "  return -failed;\n"}));
+    definer_->output.add_function(ValueType::number(Scalar::i32), name, parameters,
+                                  concat({"\n  int failed = 0;\n", statements_, "  return -failed;\n"}));
   }
 
  private:
@@ -56,7 +56,10 @@ class Printf {
     }
   }
 
-  void add_value(const FormatField& field, ValueType type, const std::string& value) {
+  void add_value(const FormatField& field, ValueType type, std::string value) {
+    if (type.kind == Kind::number && type.scalar == Scalar::f16) {
+      value = concat({define_by_name(*definer_, "_widen", {Scalar::f16}), '(', value, ')'});
+    }
     if (count_ == 32 || field.letter == 'F') flush();
     if (field.letter == 'F') {
       // %F differs from %f only in printing INF and NAN, as %E does.
@@ -82,7 +85,7 @@ class Printf {
     count_ = 0;
   }
 
-  Output* output_;
+  Definer* definer_;
   std::string statements_;
   std::string format_;
   std::string values_;

@@ -36,23 +36,23 @@ for scalar in double:
   }
 
 // Choosing between values, never between members, keeps the vectors out of local memory.
-for scalar in integers float double:
+for scalar in integers half float double:
   scalar select(scalar x, scalar y, iscalar condition) { return condition ? y : x; }
   scalar select(scalar x, scalar y, uscalar condition) { return condition ? y : x; }
-for scalar in integers float double, n in 2..16:
+for scalar in integers half float double, n in 2..16:
   gentype select(gentype x, gentype y, igentype condition) {
     return {each_component(cl::select<scalar>(x[i], y[i], condition[i] < 0))};
   }
   gentype select(gentype x, gentype y, ugentype condition) {
     return {each_component(cl::select<scalar>(x[i], y[i], (iscalar)condition[i] < 0))};
   }
-for scalar in integers float double, n in 2 4 8 16:
+for scalar in integers half float double, n in 2 4 8 16:
   scalar _component(gentype x, uint index) {
     scalar r = x.s0;
     for_each_component(r = cl::select<scalar>(r, x[i], index % n == i));
     return r;
   }
-for scalar in integers float double, n in 2 4 8 16, m in 2 4 8 16:
+for scalar in integers half float double, n in 2 4 8 16, m in 2 4 8 16:
   gentype shuffle(gentypem x, ugentype mask) { return {each_component(cl::_component<gentypem>(x, mask[i]))}; }
   gentype shuffle2(gentypem x, gentypem y, ugentype mask) {
     return {each_component(cl::select<scalar>(cl::_component<gentypem>(x, mask[i]),

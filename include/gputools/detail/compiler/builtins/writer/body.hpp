@@ -1,33 +1,46 @@
-#ifndef GPUTOOLS_DETAIL_COMPILER_BUILTINS_CUDA_BODY_HPP
-#define GPUTOOLS_DETAIL_COMPILER_BUILTINS_CUDA_BODY_HPP
+#ifndef GPUTOOLS_DETAIL_COMPILER_BUILTINS_WRITER_BODY_HPP
+#define GPUTOOLS_DETAIL_COMPILER_BUILTINS_WRITER_BODY_HPP
 
-// Turns the body of a generic definition into plain CUDA C++ for one overload. tables.hpp says what a body may use.
+// Turns the body of a generic definition into plain code for one overload.
+//
+// A definition's signature is written as in declarations.hpp, and a name that starts with `_` is a helper of our own.
+// Its body is CUDA C++ or OpenCL C in which OpenCL's type names, the generic ones, and the variables n and m can be
+// used. So can
+//
+//   cl::clamp(...)            another built-in or helper, for the same gentype; cl::clamp<int> is for another
+//   cuda::fabs(x)             CUDA's function for the scalar's precision: fabsf or fabs
+//   0.5_scalar                a literal of the scalar's precision
+//   each_component(x[i] * y)  the expression for each component i, with commas between; likewise sum_of_components,
+//                             or_of_components, and_of_components, and for_each_component for a statement
+//   SCALAR_BITS, FAST_MATH    the scalar's size, and whether -cl-fast-relaxed-math is given
+//   LOWEST, HIGHEST           the limits of an integer scalar; in a conversion, those that suit both types
+//   ${name}, ${ptx_type}      text pasted into a name or a string, as `Body::pasted` says
+//   launch                    the kernel's abi::LaunchArgument
 
-#include <gputools/detail/compiler/builtins/cuda/output.hpp>
-#include <gputools/detail/compiler/builtins/cuda/spelling.hpp>
 #include <gputools/detail/compiler/builtins/generic_type.hpp>
 #include <gputools/detail/compiler/builtins/table.hpp>
 #include <gputools/detail/compiler/builtins/words.hpp>
+#include <gputools/detail/compiler/builtins/writer/output.hpp>
+#include <gputools/detail/compiler/builtins/writer/spelling.hpp>
 #include <gputools/detail/compiler/text/characters.hpp>
 #include <gputools/detail/support/message.hpp>
 
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <vector>
 
-namespace gputools::detail::builtins::cuda {
+namespace gputools::detail::builtins {
 
-/// The output, with what is needed to add one function from within another.
+/// The output, and the table that it is written from.
 struct Definer {
+  const std::vector<Function>* definitions;
   Output output;
   bool fast_math = false;
 };
 
 /// Defines the function that a body means by `cl::stem` under `binding`, and returns its name.
 inline std::string define_by_name(Definer& definer, std::string_view stem, const Binding& binding);
-
-/// What a parameter is called in the output.
-inline std::string parameter_name(std::size_t index) { return std::string(1, static_cast<char>('a' + index)); }
 
 class Body {
  public:
@@ -57,6 +70,7 @@ class Body {
     if (variable == "register") return names_of(binding_.scalar).constraint;
     const std::string_view name = function_->stem;
     if (variable == "operation") return name.substr(name.rfind('_') + 1);  // The last word of the name.
+    if (variable == "plain_name") return name.substr(0, name.rfind("_explicit"));
     return variable == "name" ? name : variable;
   }
 
@@ -121,14 +135,14 @@ class Body {
   std::string meaning_of(std::string_view word) {
     if (out_.ends_with('.') && word.front() > '9') return std::string(word);  // A member.
     if (word.front() <= '9' && word.ends_with("_scalar")) return concat({take_until(word, "_"), float_suffix()});
-    for (std::size_t i = 0; i < function_->parameters.size(); ++i) {
-      if (word == function_->parameters[i].name) return parameter_name(i);
-    }
-    if (word == "n" && function_->loop.n != Loop().n) return concat({binding_.n});
+    if (const std::string_view value = constant_named(word); !value.empty()) return std::string(value);
+    if (word == "n") return concat({binding_.n});
     if (word == "m") return concat({binding_.m});
     if (word == "SCALAR_BITS") return concat({8 * backend::size_of(binding_.scalar)});
     if (word == "FAST_MATH") return definer_->fast_math ? "true" : "false";
-    if (word == "LOWEST" || word == "HIGHEST") return common_limit(binding_.scalar, binding_.dest, word == "HIGHEST");
+    if (word == "LOWEST" || word == "HIGHEST") {
+      return common_limit(binding_.scalar, binding_.dest, word == "HIGHEST", definer_->output.dialect());
+    }
     GenericType type;
     if (word == "long" || word == "char" || !read_number_type(word, type)) return std::string(word);
     return definer_->output.spell(type_of(type, binding_));
@@ -142,6 +156,6 @@ class Body {
   std::string out_;
 };
 
-}  // namespace gputools::detail::builtins::cuda
+}  // namespace gputools::detail::builtins
 
 #endif

@@ -1,9 +1,9 @@
-#ifndef GPUTOOLS_DETAIL_COMPILER_BUILTINS_CUDA_OUTPUT_HPP
-#define GPUTOOLS_DETAIL_COMPILER_BUILTINS_CUDA_OUTPUT_HPP
+#ifndef GPUTOOLS_DETAIL_COMPILER_BUILTINS_WRITER_OUTPUT_HPP
+#define GPUTOOLS_DETAIL_COMPILER_BUILTINS_WRITER_OUTPUT_HPP
 
-#include <gputools/detail/compiler/builtins/cuda/spelling.hpp>
 #include <gputools/detail/compiler/builtins/generic_type.hpp>
 #include <gputools/detail/compiler/builtins/value_type.hpp>
+#include <gputools/detail/compiler/builtins/writer/spelling.hpp>
 #include <gputools/detail/support/message.hpp>
 
 #include <cstddef>
@@ -11,23 +11,29 @@
 #include <string_view>
 #include <unordered_set>
 
-namespace gputools::detail::builtins::cuda {
+namespace gputools::detail::builtins {
 
-/// CUDA C++ that grows by whole definitions. Each is written once, after all that it needs.
+/// Text that grows by whole definitions. Each is written once, after all that it needs.
 class Output {
  public:
+  explicit Output(Dialect dialect) : dialect_(dialect) {}
+
+  [[nodiscard]] Dialect dialect() const { return dialect_; }
   [[nodiscard]] const std::string& text() const { return text_; }
 
   /// Records `name`, and says whether this is the first time.
   bool is_new(const std::string& name) { return defined_.insert(name).second; }
 
   void add_function(ValueType result, std::string_view name, std::string_view parameters, std::string_view body) {
-    append(text_,
-           {"static __device__ __forceinline__ ", spell(result), ' ', name, '(', parameters, ") {", body, "}\n"});
+    const char* start = dialect_ == Dialect::cuda
+                            ? "static __device__ __forceinline__ "
+                            : "static inline __attribute__((always_inline, overloadable, unused)) ";
+    append(text_, {start, spell(result), ' ', name, '(', parameters.empty() ? "void" : parameters, ") {", body, "}\n"});
   }
 
   /// The spelling of `type`, which is defined on first use.
   std::string spell(ValueType type) {
+    if (dialect_ == Dialect::opencl) return describe(type);
     if (type.is_image()) {
       return define_struct("__cl_image", 8,
                            "unsigned long long nearest_edge, nearest_border, linear_edge, linear_border, surface; "
@@ -65,10 +71,11 @@ class Output {
     return name;
   }
 
+  Dialect dialect_;
   std::string text_;
   std::unordered_set<std::string> defined_;
 };
 
-}  // namespace gputools::detail::builtins::cuda
+}  // namespace gputools::detail::builtins
 
 #endif

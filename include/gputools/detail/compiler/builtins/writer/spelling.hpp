@@ -1,5 +1,5 @@
-#ifndef GPUTOOLS_DETAIL_COMPILER_BUILTINS_CUDA_SPELLING_HPP
-#define GPUTOOLS_DETAIL_COMPILER_BUILTINS_CUDA_SPELLING_HPP
+#ifndef GPUTOOLS_DETAIL_COMPILER_BUILTINS_WRITER_SPELLING_HPP
+#define GPUTOOLS_DETAIL_COMPILER_BUILTINS_WRITER_SPELLING_HPP
 
 // How CUDA C++ and PTX write a component, a limit, a type and a rounding mode.
 
@@ -8,10 +8,14 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
-namespace gputools::detail::builtins::cuda {
+namespace gputools::detail::builtins {
+
+/// The languages that built-ins are defined in.
+enum class Dialect : std::uint8_t { cuda, opencl };
 
 /// What follows a value to name one of its components: `.s0`, or nothing for a scalar.
 inline std::string component_member(unsigned components, unsigned index) {
@@ -19,7 +23,7 @@ inline std::string component_member(unsigned components, unsigned index) {
 }
 
 /// The lowest or highest integer that both types can hold. Floating-point types and `none` set no bound.
-inline std::string common_limit(Scalar one, Scalar other, bool highest) {
+inline std::string common_limit(Scalar one, Scalar other, bool highest, Dialect dialect) {
   std::size_t bits = 64;
   bool is_signed = true;
   for (const Scalar scalar : {one, other}) {
@@ -29,7 +33,7 @@ inline std::string common_limit(Scalar one, Scalar other, bool highest) {
     is_signed = is_signed && backend::is_signed(scalar);
   }
   const unsigned long long high = ~0ULL >> (64 - bits);
-  const char* suffix = bits == 64 ? "ull" : bits > 31 ? "ll" : "";
+  const std::string suffix = concat({bits == 64 ? "u" : "", bits < 32 ? "" : dialect == Dialect::cuda ? "ll" : "l"});
   if (highest) return concat({high, suffix});
   return is_signed ? concat({"(-", high, suffix, " - 1)"}) : "0";
 }
@@ -71,6 +75,29 @@ constexpr RoundingNames names_of(Rounding rounding) {
   return names[static_cast<std::size_t>(rounding)];
 }
 
-}  // namespace gputools::detail::builtins::cuda
+/// The value of one of OpenCL C's constants that definitions use; empty for any other word.
+inline std::string_view constant_named(std::string_view word) {
+  constexpr std::array<std::array<std::string_view, 2>, 13> constants{{
+      {"CLK_LOCAL_MEM_FENCE", "1"},
+      {"CLK_GLOBAL_MEM_FENCE", "2"},
+      {"CLK_IMAGE_MEM_FENCE", "4"},
+      {"CLK_HALF_FLOAT", "0x10DD"},
+      {"CLK_FLOAT", "0x10DE"},
+      {"memory_order_relaxed", "0"},
+      {"memory_order_acquire", "2"},
+      {"memory_order_release", "3"},
+      {"memory_order_seq_cst", "5"},
+      {"memory_scope_work_item", "0"},
+      {"memory_scope_work_group", "1"},
+      {"memory_scope_device", "2"},
+      {"memory_scope_all_devices", "3"},
+  }};
+  for (const auto& [name, value] : constants) {
+    if (word == name) return value;
+  }
+  return {};
+}
+
+}  // namespace gputools::detail::builtins
 
 #endif
