@@ -39,6 +39,8 @@ struct Settings {
   std::optional<bool> log{};
   /// `GPUTOOLS_QUICK_BUILDS`: whether kernels are barely optimised, so that they build sooner and run slower.
   std::optional<bool> quick_builds{};
+  /// `GPUTOOLS_TRACE`: a file for a timeline in Chrome's trace event format, or `"summary"` for a table on stderr.
+  std::optional<std::filesystem::path> trace{};
 };
 
 namespace detail {
@@ -132,6 +134,7 @@ inline Settings current_settings() {
   if (!now.cache_size) now.cache_size = size_from_environment("GPUTOOLS_CACHE_SIZE");
   if (!now.pool_size) now.pool_size = size_from_environment("GPUTOOLS_POOL_SIZE");
   if (!now.nvrtc) now.nvrtc = environment("GPUTOOLS_NVRTC");
+  if (!now.trace) now.trace = environment("GPUTOOLS_TRACE");
   if (!now.log) now.log = switch_from_environment("GPUTOOLS_LOG");
   if (!now.quick_builds) now.quick_builds = switch_from_environment("GPUTOOLS_QUICK_BUILDS");
   return now;

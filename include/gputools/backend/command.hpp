@@ -4,6 +4,7 @@
 #include <gputools/backend/signature.hpp>
 
 #include <array>
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -63,6 +64,12 @@ struct ImageShape {
     if (normalized) return (is_signed(scalar) ? 0x10D0 : 0x10D2) + width;
     return (is_signed(scalar) ? 0x10D7 : 0x10DA) + width;
   }
+};
+
+/// When a device did some work, on the host's clock.
+struct Interval {
+  std::chrono::steady_clock::time_point start{};  ///< Left at zero if it is where the work before it ended.
+  std::chrono::steady_clock::time_point end{};    ///< Left at zero if the device did nothing.
 };
 
 }  // namespace gputools::backend

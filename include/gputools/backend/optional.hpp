@@ -7,6 +7,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -53,6 +54,18 @@ concept HasTimers = requires(typename B::Queue& queue, typename B::Timer& timer)
   { queue.start_timer() } -> std::same_as<typename B::Timer>;
   { queue.stop_timer(timer) } -> std::same_as<double>;
 };
+
+/// Says when the device did the work that was queued between `start` and `stop`; `read` gives nothing until that work
+/// has finished, unless it is told to wait. Without it, a trace shows when the work was queued.
+template <class B>
+concept HasStopwatch =
+    requires(typename B::Queue& queue, typename B::Stopwatch& watch, typename B::Stopwatch::Lap& lap) {
+      requires std::constructible_from<typename B::Stopwatch, decltype(queue)>;
+      { watch.new_lap() } -> std::same_as<typename B::Stopwatch::Lap>;
+      watch.start(lap);
+      watch.stop(lap);
+      { watch.read(lap, true) } -> std::same_as<std::optional<Interval>>;
+    };
 
 /// Must be made current on a thread, for the user's own driver calls inside a closure.
 template <class B>

@@ -14,6 +14,7 @@
 #include <gputools/detail/drivers/cuda/compiler.hpp>
 #include <gputools/detail/drivers/cuda/context.hpp>
 #include <gputools/detail/drivers/cuda/queue.hpp>
+#include <gputools/detail/drivers/cuda/stopwatch.hpp>
 #include <gputools/detail/runtime/engine/native.hpp>
 #include <gputools/detail/runtime/engine/prepare.hpp>
 #endif
@@ -108,6 +109,7 @@ struct Cuda {
   using Queue = detail::cu::Queue;
   using Event = detail::cu::Event;
   using Timer = detail::cu::Timer;
+  using Stopwatch = detail::cu::Stopwatch;
   using Graph = detail::cu::Graph;
 
   static std::vector<Adapter> adapters(std::string& problems) { return detail::cu::list_adapters(problems); }

@@ -14,6 +14,7 @@
 #include <gputools/detail/drivers/opencl/adapter.hpp>
 #include <gputools/detail/drivers/opencl/context.hpp>
 #include <gputools/detail/drivers/opencl/queue.hpp>
+#include <gputools/detail/drivers/opencl/stopwatch.hpp>
 #include <gputools/detail/runtime/engine/native.hpp>
 #endif
 
@@ -82,6 +83,7 @@ struct OpenCL {
   using Queue = detail::ocl::Queue;
   using Event = detail::ocl::Event;
   using Timer = detail::ocl::Timer;
+  using Stopwatch = detail::ocl::Stopwatch;
 
   static std::vector<Adapter> adapters(std::string& problems) { return detail::ocl::list_adapters(problems); }
   static DeviceHandle handle_of(const Adapter& adapter) { return adapter.device(); }

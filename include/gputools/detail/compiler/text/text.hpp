@@ -61,7 +61,11 @@ inline std::size_t utf8_length(std::string_view text) {
   for (std::size_t i = 1; i < length; ++i) {
     if (i >= text.size() || (static_cast<unsigned char>(text[i]) & 0xC0U) != 0x80) return 0;
   }
-  return length;
+  // These start a form that is too long, a surrogate, or a code past U+10FFFF.
+  const unsigned start = lead * 256U + static_cast<unsigned char>(text[1]);
+  const bool is_banned = (start >= 0xE080 && start < 0xE0A0) || (start >= 0xEDA0 && start < 0xEDC0) ||
+                         (start >= 0xF080 && start < 0xF090) || start >= 0xF490;
+  return is_banned ? 0 : length;
 }
 
 /// Gives `bytes` as UTF-8 with `\n` after every line, whatever an editor saved: a byte order mark, UTF-16, Latin-1,

@@ -41,6 +41,16 @@ class Event {
     check(api.event_wait(handle()), "running queued work");
   }
 
+  /// Nothing if the device has yet to reach it.
+  [[nodiscard]] std::optional<float> milliseconds_since(const Event& earlier) const {
+    const Bound bound(event_.context());
+    float milliseconds = 0;
+    const Result result = api.event_elapsed(&milliseconds, earlier.handle(), handle());
+    if (result == not_ready) return std::nullopt;
+    check(result, "reading a timer");
+    return milliseconds;
+  }
+
  private:
   Handle<CUevent_st*, &Driver::event_destroy> event_;
 };
@@ -126,7 +136,7 @@ class Queue : Immovable {
     const Bound bound(stream_.context());
     function.allow_shared(launch.local_bytes);
     // Starting while the kernel before is ending saves time on both the host and the device.
-    const bool early = function.starts_early && after_kernel_.load(std::memory_order_relaxed);
+    const bool early = function.starts_early && last_.load(std::memory_order_relaxed) == Last::kernel;
     if (draft_) {
       draft_->add({function.handle, {x, y, z}, {width, height, depth}, shared_bytes, parameters_.data(), {}}, early);
     } else if (early) {
@@ -173,10 +183,7 @@ class Queue : Immovable {
   double stop_timer(Timer& timer) {
     record(timer.stop);
     timer.stop.wait();
-    const Bound bound(stream_.context());
-    float milliseconds = 0;
-    check(api.event_elapsed(&milliseconds, timer.start.handle(), timer.stop.handle()), "reading a timer");
-    return static_cast<double>(milliseconds) / 1000;
+    return static_cast<double>(timer.stop.milliseconds_since(timer.start).value_or(0)) / 1000;
   }
 
   void begin_capture() { draft_.emplace(stream_.context()); }
@@ -186,7 +193,13 @@ class Queue : Immovable {
   void launch(Graph& graph) { queue("replaying a graph", api.graph_launch, graph.get()); }
 
  private:
-  void note_kernel(bool was_last) noexcept { after_kernel_.store(was_last, std::memory_order_relaxed); }
+  friend class Stopwatch;
+
+  enum class Last : unsigned char { other, kernel, end_of_lap };
+
+  void note_kernel(bool was_last) noexcept {
+    last_.store(was_last ? Last::kernel : Last::other, std::memory_order_relaxed);
+  }
 
   void record(Event& event) { queue("recording an event", api.event_record, event.handle()); }
 
@@ -252,7 +265,7 @@ class Queue : Immovable {
   std::vector<void*> parameters_;
   std::vector<std::uint64_t> words_;
   LaunchAttribute early_{launch_early, {1}};
-  std::atomic<bool> after_kernel_{false};  ///< Any thread may wait or signal.
+  std::atomic<Last> last_{Last::other};  ///< What was queued last. Any thread may wait or signal.
   bool exposed_ = false;
   std::optional<GraphDraft> draft_;  ///< Where commands go instead of the stream.
 };

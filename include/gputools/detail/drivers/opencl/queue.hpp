@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -53,6 +54,27 @@ struct Event {
 
 using Timer = Event;
 
+/// When a finished command reached `stage`, on the device's clock.
+inline std::chrono::nanoseconds device_time(const clhpp::Event& event, cl_profiling_info stage) {
+  cl_ulong time = 0;
+  check(event.getProfilingInfo(stage, &time), "reading a timer");
+  return std::chrono::nanoseconds(time);
+}
+
+/// The events of the first and the last command that a Stopwatch times as one.
+struct Lap {
+  clhpp::Event* next() {
+    if (last() == nullptr) queued = std::chrono::steady_clock::now();
+    if (first() == nullptr) first = last;
+    last = {};
+    return &last;
+  }
+
+  std::chrono::steady_clock::time_point queued{};  ///< When the first was.
+  clhpp::Event first{};                            ///< Null if it is also the last.
+  clhpp::Event last{};
+};
+
 class Queue : Immovable {
  public:
   static constexpr bool shared_signals = true;
@@ -62,44 +84,46 @@ class Queue : Immovable {
   [[nodiscard]] cl_command_queue handle() const noexcept { return queue_(); }
 
   void write(const Memory& memory, std::size_t offset, std::span<const std::byte> data) {
-    check_work(queue_.enqueueWriteBuffer(memory.buffer, CL_TRUE, offset, data.size(), data.data()), context_.adapter());
+    check_work(queue_.enqueueWriteBuffer(memory.buffer, CL_TRUE, offset, data.size(), data.data(), nullptr, kept()),
+               context_.adapter());
   }
 
   void read(const Memory& memory, std::size_t offset, std::span<std::byte> out) {
-    check_work(queue_.enqueueReadBuffer(memory.buffer, CL_TRUE, offset, out.size(), out.data()), context_.adapter());
+    check_work(queue_.enqueueReadBuffer(memory.buffer, CL_TRUE, offset, out.size(), out.data(), nullptr, kept()),
+               context_.adapter());
   }
 
   void write_async(const Memory& memory, std::size_t offset, std::span<const std::byte> data, Event* done) {
     check(queue_.enqueueWriteBuffer(memory.buffer, CL_FALSE, offset, data.size(), data.data(), nullptr, place_of(done)),
           "uploading");
-    if (done != nullptr) flush();
+    if (done != nullptr) submit(*done);
   }
 
   void read_async(const Memory& memory, std::size_t offset, std::span<std::byte> out, Event* done) {
     check(queue_.enqueueReadBuffer(memory.buffer, CL_FALSE, offset, out.size(), out.data(), nullptr, place_of(done)),
           "downloading");
-    if (done != nullptr) flush();
+    if (done != nullptr) submit(*done);
   }
 
   void fill(const Memory& memory, std::size_t offset, std::size_t size, std::span<const std::byte> pattern) {
     check(api.clEnqueueFillBuffer(queue_(), memory.buffer(), pattern.data(), pattern.size(), offset, size, 0, nullptr,
-                                  nullptr),
+                                  kept_handle()),
           "filling");
   }
 
   void copy(const Memory& from, std::size_t from_offset, const Memory& to, std::size_t to_offset, std::size_t size) {
-    check(queue_.enqueueCopyBuffer(from.buffer, to.buffer, from_offset, to_offset, size), "copying");
+    check(queue_.enqueueCopyBuffer(from.buffer, to.buffer, from_offset, to_offset, size, nullptr, kept()), "copying");
   }
 
   void copy_to_image(const Memory& memory, std::size_t offset, const Image& image, const backend::ImageShape& shape) {
     check(api.clEnqueueCopyBufferToImage(queue_(), memory.buffer(), image(), offset, corner.data(), shape.extent.data(),
-                                         0, nullptr, nullptr),
+                                         0, nullptr, kept_handle()),
           "copying an image");
   }
 
   void copy_from_image(const Memory& memory, std::size_t offset, const Image& image, const backend::ImageShape& shape) {
     check(api.clEnqueueCopyImageToBuffer(queue_(), image(), memory.buffer(), corner.data(), shape.extent.data(), offset,
-                                         0, nullptr, nullptr),
+                                         0, nullptr, kept_handle()),
           "copying an image");
   }
 
@@ -121,7 +145,7 @@ class Queue : Immovable {
     const cl_int status =
         api.clEnqueueNDRangeKernel(queue_(), function.kernel(), launch.dimensions,
                                    launch.global_offset != corner ? launch.global_offset.data() : nullptr, items.data(),
-                                   group.data(), 0, nullptr, nullptr);
+                                   group.data(), 0, nullptr, kept_handle());
     if (status != CL_SUCCESS) refuse_launch(function, group[0] * group[1] * group[2], status);
   }
 
@@ -150,19 +174,30 @@ class Queue : Immovable {
   double stop_timer(Timer& start) {
     const Timer stop = start_timer();
     stop.wait();
-    const auto nanoseconds = [](const Timer& mark) {
-      cl_ulong end = 0;
-      check(mark.event.getProfilingInfo(CL_PROFILING_COMMAND_END, &end), "reading a timer");
-      return end;
-    };
-    const cl_ulong first = nanoseconds(start);
-    return static_cast<double>(std::max(nanoseconds(stop), first) - first) * 1e-9;
+    const auto time =
+        device_time(stop.event, CL_PROFILING_COMMAND_END) - device_time(start.event, CL_PROFILING_COMMAND_END);
+    return std::max(std::chrono::duration<double>(time).count(), 0.0);
   }
 
  private:
+  friend class Stopwatch;
+
   static constexpr std::array<std::size_t, 3> corner{};
 
-  static clhpp::Event* place_of(Event* done) noexcept { return done != nullptr ? &done->event : nullptr; }
+  /// Where the next command is to put its event; null unless a lap is running.
+  clhpp::Event* kept() { return lap_ == nullptr ? nullptr : lap_->next(); }
+
+  cl_event* kept_handle() { return lap_ == nullptr ? nullptr : &(*lap_->next())(); }
+
+  clhpp::Event* place_of(Event* done) {
+    clhpp::Event* const for_lap = kept();
+    return done != nullptr ? &done->event : for_lap;
+  }
+
+  void submit(const Event& done) {
+    if (lap_ != nullptr) lap_->last = done.event;
+    flush();
+  }
 
   /// An event of work that has not been submitted may never complete for whoever polls it or waits on another queue.
   void flush() { check(queue_.flush(), "submitting work"); }
@@ -243,6 +278,7 @@ class Queue : Immovable {
 
   Context& context_;
   clhpp::CommandQueue queue_;
+  Lap* lap_ = nullptr;
   std::vector<Part> parts_;  ///< The sub-buffers of the launch in hand.
 };
 

@@ -11,6 +11,7 @@
 #include <gputools/detail/runtime/engine/loaded_program.hpp>
 #include <gputools/detail/runtime/engine/prepare.hpp>
 #include <gputools/detail/runtime/process.hpp>
+#include <gputools/detail/runtime/trace/current.hpp>
 
 #include <atomic>
 #include <filesystem>
@@ -49,6 +50,7 @@ class ProgramBuilder : public DeviceCore {
       return twin_for(container.backend_name, may_move).load(given, false);
     }
     typename B::Context& context = context_for("from_binary");
+    const tracing::HostSpan span(tracing::Current::get(), "load", "binary");
     if constexpr (backend::HasJit<B>) {
       if (B::Context::compiles(binary)) {
         return cached(context, binary_key(context.toolchain(), given.code), [&] { return context.load(binary); });
@@ -82,11 +84,14 @@ class ProgramBuilder : public DeviceCore {
 
   std::shared_ptr<ProgramCore> compile(const char* call, const backend::Source& source) {
     typename B::Context& context = context_for(call);
+    tracing::HostSpan span(tracing::Current::get(), "build", source.name);
     if (const std::string_view flag = flag_that_names_file(source.options); !flag.empty()) {
       log({"cache: off for ", source.name, ", since the flag ", flag, " may name a file"});
       return hold(context.build(source), false);
     }
-    return cached(context, source_key(context.toolchain(), source), [&] { return context.build(source); });
+    auto program = cached(context, source_key(context.toolchain(), source), [&] { return context.build(source); });
+    if (program->from_cache) span.set_category("cache hit");
+    return program;
   }
 
   /// The program stored under `key`, or else what `make` returns, which is then stored.

@@ -26,6 +26,7 @@ class QueueRuns : public QueueState<B> {
   Frame& begin(const std::shared_ptr<ProgramCore>& program) {
     OnExit give_back([this] { open_.roster.leave(self()); });
     Frame& frame = free_frame();
+    this->follow_trace();
     if constexpr (backend::HasBinding<B>) open_.context.bind();
     give_back.dismiss();
     advance(frame);

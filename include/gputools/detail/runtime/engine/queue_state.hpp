@@ -5,6 +5,7 @@
 #include <gputools/detail/front/interface.hpp>
 #include <gputools/detail/runtime/engine/fault_watch.hpp>
 #include <gputools/detail/runtime/engine/open_device.hpp>
+#include <gputools/detail/runtime/engine/queue_trace.hpp>
 #include <gputools/detail/runtime/engine/recording.hpp>
 #include <gputools/detail/runtime/engine/roster.hpp>
 #include <gputools/detail/runtime/memory/block.hpp>
@@ -65,6 +66,7 @@ class QueueState : public QueueCore, public Timeline {
     drain();
     all_finished();
     faults_.clear();
+    trace_.reset();
     algorithms.reset();
   }
 
@@ -84,6 +86,20 @@ class QueueState : public QueueCore, public Timeline {
   ~QueueState() = default;
 
   RunQueue<B>& self() noexcept { return static_cast<RunQueue<B>&>(*this); }
+
+  /// Starts or stops this queue's track, as the settings say.
+  void follow_trace() {
+    const std::shared_ptr<tracing::Trace> trace = tracing::Current::get();
+    if (trace == nullptr) return trace_.reset();
+    if (trace_ != nullptr && trace_->trace == trace) return;
+    trace_ = std::make_shared<QueueTrace<B>>(trace, queue_,
+                                             concat({device->info.name, " (", B::name, "), queue ", index()}));
+    trace->await(trace_);
+  }
+
+  [[nodiscard]] tracing::HostSpan on_host(const char* category, const char* name, std::size_t bytes = 0) const {
+    return {trace_ != nullptr ? trace_->trace : nullptr, category, name, bytes};
+  }
 
   /// Waits if anything may be running, and throws any device error or fault that a kernel has noted.
   void synchronize() {
@@ -172,9 +188,10 @@ class QueueState : public QueueCore, public Timeline {
   typename B::Queue queue_;
   Transfers<B> transfers_;
   FaultWatch faults_;
-  std::shared_ptr<Script> script_;  ///< Where commands go instead of the queue, inside `record`.
-  bool pending_ = false;            ///< Whether anything has been queued since the last wait.
-  bool exposed_ = false;            ///< Whether the user has the native queue, and may have used it.
+  std::shared_ptr<QueueTrace<B>> trace_;  ///< Null unless the run is traced.
+  std::shared_ptr<Script> script_;        ///< Where commands go instead of the queue, inside `record`.
+  bool pending_ = false;                  ///< Whether anything has been queued since the last wait.
+  bool exposed_ = false;                  ///< Whether the user has the native queue, and may have used it.
 
  private:
   enum class Stage { in_hand, left_running, awaited };
@@ -185,7 +202,9 @@ class QueueState : public QueueCore, public Timeline {
   void wait_for_work() {
     const OnExit done([this] { all_finished(); });
     try {
-      if (pending_ || exposed_) queue_.wait();
+      if (!pending_ && !exposed_) return;
+      const auto span = on_host("wait", "wait");
+      queue_.wait();
     } catch (const Error& error) {
       faults_.clear();
       open_.note(error);

@@ -84,12 +84,15 @@ class RunQueue final : public QueueRuns<B> {
 
   void write_async(Range to, const HostRange& from) override {
     if (start_async("write_async", to, from, true)) {
-      transfers_.queue(memory(to), to.offset, std::span<const std::byte>(from.bytes));
+      trace_transfer(true, to,
+                     [&] { transfers_.queue(memory(to), to.offset, std::span<const std::byte>(from.bytes)); });
     }
   }
 
   void read_async(Range from, const HostRange& to) override {
-    if (start_async("read_async", from, to, false)) transfers_.queue(memory(from), from.offset, to.bytes);
+    if (start_async("read_async", from, to, false)) {
+      trace_transfer(false, from, [&] { transfers_.queue(memory(from), from.offset, to.bytes); });
+    }
   }
 
   void fill(Range to, std::span<const std::byte> element) override {
@@ -180,7 +183,7 @@ class RunQueue final : public QueueRuns<B> {
     this->faults_.add(recording->faults);
     for (const auto& [block, writes] : recording->uses) use(block, writes);
     if constexpr (backend::HasGraphs<B>) {
-      if (recording->native != nullptr) {
+      if (recording->native != nullptr && trace_ == nullptr) {  // A trace shows each command.
         const std::lock_guard lock(recording->mutex);
         pending_ = true;
         return queue_.launch(*static_cast<typename B::Graph*>(recording->native.get()));
@@ -227,6 +230,7 @@ class RunQueue final : public QueueRuns<B> {
   using QueueRuns<B>::pending_;
   using QueueRuns<B>::queue_;
   using QueueRuns<B>::script_;
+  using QueueRuns<B>::trace_;
   using QueueRuns<B>::transfers_;
 
   static const typename B::Memory& memory(const Range& range) noexcept {
@@ -245,7 +249,12 @@ class RunQueue final : public QueueRuns<B> {
   void issue(const Command& command) {
     if (script_ != nullptr) return script_->add(command);
     pending_ = true;
-    perform<B>(queue_, command);
+    trace_ == nullptr ? perform<B>(queue_, command) : trace_->perform(queue_, command);
+  }
+
+  template <class F>
+  void trace_transfer(bool upload, const Range& range, F queue_it) {
+    trace_ == nullptr ? queue_it() : trace_->time({"transfer", upload ? "upload" : "download", range.size}, queue_it);
   }
 
   void issue_copy(Command::Kind kind, Range from, Range to) {
@@ -266,9 +275,11 @@ class RunQueue final : public QueueRuns<B> {
   template <class Byte>
   void transfer(const Range& range, Byte* data) {
     const std::span host(data, range.size);
+    constexpr bool upload = std::is_const_v<Byte>;
+    const auto span = this->on_host("transfer", upload ? "upload" : "download", range.size);
     if (move_in_place<B>(queue_, pending_ || this->exposed_, memory(range), range.offset, host)) return;
     pending_ = true;
-    transfers_.move(memory(range), range.offset, host);
+    trace_transfer(upload, range, [&] { transfers_.move(memory(range), range.offset, host); });
   }
 
   bool start_async(const char* call, const Range& range, const HostRange& host, bool writes) {

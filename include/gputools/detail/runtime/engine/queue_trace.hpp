@@ -1,0 +1,124 @@
+#ifndef GPUTOOLS_DETAIL_RUNTIME_ENGINE_QUEUE_TRACE_HPP
+#define GPUTOOLS_DETAIL_RUNTIME_ENGINE_QUEUE_TRACE_HPP
+
+#include <gputools/backend/optional.hpp>
+#include <gputools/detail/runtime/engine/command.hpp>
+#include <gputools/detail/runtime/trace/current.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <functional>
+#include <list>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <utility>
+
+namespace gputools::detail {
+
+inline tracing::Event event_for(const Command& command) {
+  switch (command.kind) {
+    case Command::Kind::launch:
+      return {"kernel", command.kernel->signature->name, 0, command.launch.groups, command.launch.group_size};
+    case Command::Kind::fill: return {"memory", "fill", command.to.size};
+    default: return {"memory", "copy", std::max(command.from.size, command.to.size)};
+  }
+}
+
+/// For a back end that cannot say when the device did something: the work is timed while it is queued.
+template <class B>
+struct HostStopwatch {
+  using Lap = backend::Interval;
+  explicit HostStopwatch(typename B::Queue& /*queue*/) {}
+  static Lap new_lap() { return {}; }
+  static void start(Lap& lap) { lap.start = tracing::Clock::now(); }
+  static void stop(Lap& lap) { lap.end = tracing::Clock::now(); }
+  static std::optional<Lap> read(const Lap& lap, bool /*wait*/) { return lap; }
+};
+
+template <class B>
+struct StopwatchOf : std::type_identity<HostStopwatch<B>> {};
+template <backend::HasStopwatch B>
+struct StopwatchOf<B> : std::type_identity<typename B::Stopwatch> {};
+
+/// One queue's track. It keeps each event until the device has said when it happened.
+template <class B>
+class QueueTrace final : public tracing::Backlog {
+ public:
+  QueueTrace(std::shared_ptr<tracing::Trace> to, typename B::Queue& queue, std::string name)
+      : trace(std::move(to)), stopwatch_(queue), name_(std::move(name)) {
+    [[maybe_unused]] static const bool once = (tracing::Current::close_at_exit(), true);
+  }
+
+  /// Calls `queue_work`, and times on the device what that queues.
+  [[gnu::noinline]] void time(tracing::Event event, const std::function<void()>& queue_work) {
+    const std::lock_guard lock(mutex_);
+    if (running_.size() % batch == batch - 1) collect(running_.size() > most_running ? most_running / 2 : 0);
+    if (spare_.empty()) spare_.push_back({{}, stopwatch_.new_lap()});
+    Entry& entry = spare_.front();
+    entry.event = std::move(event);
+    stopwatch_.start(entry.lap);
+    try {
+      queue_work();
+    } catch (...) {
+      stopwatch_.stop(entry.lap);
+      throw;
+    }
+    stopwatch_.stop(entry.lap);
+    running_.splice(running_.end(), spare_, spare_.begin());
+  }
+
+  [[gnu::noinline]] void perform(typename B::Queue& queue, const Command& command) {
+    time(event_for(command), [&] { detail::perform<B>(queue, command); });
+  }
+
+  void flush() noexcept override {
+    const std::lock_guard lock(mutex_);
+    collect(running_.size());
+  }
+
+  const std::shared_ptr<tracing::Trace> trace;
+
+ private:
+  using Stopwatch = typename StopwatchOf<B>::type;
+
+  struct Entry {
+    tracing::Event event;
+    typename Stopwatch::Lap lap;
+  };
+
+  static constexpr std::size_t batch = 64;
+  static constexpr std::size_t most_running = 8192;
+
+  /// Adds the events that have finished to the trace, after waiting for the first `awaited` of them.
+  void collect(std::size_t awaited) noexcept {
+    try {
+      for (std::size_t done = 0; !running_.empty(); ++done) {
+        Entry& entry = running_.front();
+        const std::optional<backend::Interval> times = stopwatch_.read(entry.lap, done < awaited);
+        if (!times) return;
+        if (times->end != tracing::Clock::time_point()) {
+          entry.event.start = std::max(times->start, last_end_);
+          entry.event.end = last_end_ = std::max(times->end, entry.event.start);
+          trace->add(entry.event, track_, name_);
+        }
+        spare_.splice(spare_.end(), running_, running_.begin());
+      }
+    } catch (...) {
+      running_.clear();  // The device has failed, and the run's own wait reports that.
+    }
+  }
+
+  std::mutex mutex_;  // Another thread may close the trace.
+  Stopwatch stopwatch_;
+  std::list<Entry> running_;
+  std::list<Entry> spare_;
+  tracing::Clock::time_point last_end_{};
+  int track_ = tracing::new_track(true);
+  std::string name_;
+};
+
+}  // namespace gputools::detail
+
+#endif

@@ -1,0 +1,111 @@
+"""Runs the scenarios of traced.cpp and reads their timelines: trace_test.py PROGRAM"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+from typing import Any, Union
+
+PROGRAM = sys.argv.pop(1)
+BACKENDS = subprocess.run([PROGRAM, "backends"], check=True, text=True, capture_output=True).stdout.split()
+Event = dict[str, Any]
+
+
+def end(event: Event) -> float:
+    return float(event["ts"] + event["dur"])
+
+
+class TraceTest(unittest.TestCase):
+    def setUp(self) -> None:
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def run_traced(self, *words: Union[str, bytes], trace: str = "t.json", backend: str = "") -> tuple[str, str]:
+        environment = {**os.environ, "GPUTOOLS_TRACE": trace, "GPUTOOLS_BACKEND": backend}
+        done = subprocess.run([PROGRAM, *words], cwd=self.folder, env=environment, text=True, capture_output=True)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return done.stdout, done.stderr
+
+    def events(self, name: str = "t.json") -> list[Event]:
+        """The complete events, each with the name of its track."""
+        every = json.loads((self.folder / name).read_text(encoding="utf-8"))["traceEvents"]
+        tracks = {event["tid"]: event["args"]["name"] for event in every if event["ph"] == "M"}
+        return [{**event, "track": tracks[event["tid"]]} for event in every if event["ph"] == "X"]
+
+    def test_a_timeline_shows_each_piece_of_work_where_and_when_it_happened(self) -> None:
+        for backend in BACKENDS:
+            with self.subTest(backend):
+                self.assertEqual(self.run_traced("pipeline", backend=backend), ("", ""))
+                self.check_pipeline(self.events(), backend)
+
+    def check_pipeline(self, events: list[Event], backend: str) -> None:
+        kernels = sorted((event for event in events if event["name"] == "spin"), key=end)
+        self.assertEqual([event["args"] for event in kernels], [{"groups": [2, 1, 1], "group_size": [4, 1, 1]}] * 4)
+        self.assertTrue(all(f"({backend}), queue" in event["track"] for event in kernels))
+        self.assertEqual([event["cat"] for event in events if event["name"] == "<source>"][1:], ["cache hit"])
+        sizes = {(event["name"], event["args"]["bytes"]) for event in events if "bytes" in event.get("args", {})}
+        self.assertEqual(sizes, {("upload", 4000), ("download", 40), ("fill", 4000), ("fill", 32)})
+        self.assertEqual(len({event["track"] for event in events if "queue" in event["track"]}), 2)
+        self.assertEqual(len({event["track"] for event in events if event["track"].startswith("thread")}), 2)
+
+        # The device's times are on the host's axis: the kernel lies inside the range that waited for it.
+        slack = 2000
+        around = next(event for event in events if event["name"] == "long kernel")
+        self.assertLess(around["ts"] - slack, kernels[1]["ts"])
+        self.assertLess(end(kernels[1]), end(around) + slack)
+        self.assertGreater(kernels[1]["dur"], 1000)
+        self.assertTrue(any(event["name"] == "wait" and around["ts"] <= event["ts"] <= end(around) for event in events))
+        self.assertGreater(kernels[2]["ts"] - end(kernels[1]), 30_000 - slack)
+
+    def test_memory_is_bounded_in_a_long_run(self) -> None:
+        for backend in BACKENDS:
+            growth, _ = self.run_traced("long", "10000", backend=backend)
+            self.assertLess(int(growth), 2500)  # of the 5000 KiB that the second half's events take
+            self.assertEqual(sum(event["name"] == "spin" for event in self.events()), 10000)
+
+    def test_names_are_escaped(self) -> None:
+        self.run_traced("name", '"quoted" \\ \n\t\x01 größe 🙂 '.encode() + b"\xff \xed\xa0\x80 \xc0\x80")
+        self.assertEqual(self.events()[0]["name"],
+                         '"quoted" \\ \n\t\x01 größe 🙂 \ufffd \ufffd\ufffd\ufffd \ufffd\ufffd')
+
+    def test_a_second_process_adds_its_id_to_the_name(self) -> None:
+        with subprocess.Popen([PROGRAM, "hold"], cwd=self.folder, env={**os.environ, "GPUTOOLS_TRACE": "t.json"},
+                              stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
+            assert holder.stdout
+            holder.stdout.readline()
+            self.run_traced("name", "second")
+        self.assertEqual([event["name"] for event in self.events()], ["holder"])
+        (other,) = self.folder.glob("t.json.*")
+        self.assertEqual([(event["name"], f".{event['pid']}") for event in self.events(other.name)],
+                         [("second", other.suffix)])
+        self.run_traced("name", "later")
+        self.assertEqual([event["name"] for event in self.events()], ["later"])
+
+    def test_a_child_of_fork_gets_a_file_of_its_own(self) -> None:
+        self.run_traced("fork")
+        self.assertEqual([len(self.events(path.name)) for path in sorted(self.folder.iterdir())], [1, 10_000])
+
+    def test_a_file_that_cannot_be_written_is_one_error(self) -> None:
+        for path, count, cause in (("none/t.json", 3, "No such file"), ("/dev/full", 3, "No space"),
+                                   ("/dev/full", 5000, "No space")):
+            (line,) = "".join(self.run_traced("ranges", str(count), trace=path)).splitlines()
+            self.assertIn(f'GPUTOOLS_TRACE: cannot write "{path}": {cause}', line)
+
+    def test_a_summary_is_a_table_of_totals(self) -> None:
+        _, table = self.run_traced("pipeline", trace="summary")
+        self.assertRegex(table, r"\n +[\d.]+ +4 +[\d.]+ +device +kernel +spin\n")
+        self.assertRegex(table, r"\n +[\d.]+ +1 +[\d.]+ +4000 +host +transfer +upload\n")
+        self.assertEqual(list(self.folder.iterdir()), [])
+
+    def test_configure_completes_one_file_and_starts_the_next(self) -> None:
+        self.run_traced("configure", trace="")
+        for name in ("first.json", "second.json"):
+            self.assertEqual(sum(event["name"] == "spin" for event in self.events(name)), 1)
+
+
+if __name__ == "__main__":
+    unittest.main()

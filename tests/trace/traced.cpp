@@ -1,0 +1,125 @@
+// traced SCENARIO [ARGUMENT]: the programs whose timelines trace_test.py reads.
+
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <gputools/gputools.hpp>
+#include <gputools/trace.hpp>
+#include <string>
+#include <thread>
+#include <vector>
+
+namespace {
+
+using namespace gputools;
+
+Program build() {
+  return Program::from_source(Device::best(), R"(
+kernel void spin(global uint* p, uint rounds) {
+  uint x = p[get_global_id(0)];
+  for (uint i = 0; i < rounds; ++i) x = x * x + i;
+  p[get_global_id(0)] = x;
+})");
+}
+
+void spin(Scope& gpu, const Slice<unsigned>& buffer, unsigned rounds) {
+  gpu.create_kernel("spin", 2, 4).run(buffer, rounds);
+}
+
+void pipeline() {
+  build();
+  const Program program = build();
+  program.run([](Scope& gpu) {
+    const auto buffer = gpu.create_buffer_from_slice(std::vector<unsigned>(1000));
+    spin(gpu, buffer, 1);
+    gpu.wait();
+    {
+      const TraceRange range("long kernel");
+      spin(gpu, buffer, 20'000'000);
+      gpu.wait();
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(30));
+    const Graph graph = gpu.record([&] {
+      gpu.fill(buffer, 1U);
+      spin(gpu, buffer, 1);
+    });
+    gpu.replay(graph);
+    static_cast<void>(gpu.read_buffer(buffer.slice(0, 10)));
+  });
+  std::thread([&] {
+    const auto future = program.run_async([](Scope& gpu) {
+      spin(gpu, gpu.create_buffer<unsigned>(8), 1);
+      gpu.device().run_async([](Scope& other) { static_cast<void>(other.create_buffer<unsigned>(8, 0)); }).get();
+    });
+  }).join();
+}
+
+/// Prints what the second half of a long run adds to the peak memory, in KiB.
+void long_run(int launches) {
+  const auto peak = [] {
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_maxrss;  // NOLINT(*-union-access)
+  };
+  build().run([&](Scope& gpu) {
+    const auto buffer = gpu.create_buffer<unsigned>(8);
+    long before = 0;
+    for (int i = 0; i < launches; ++i) {
+      const TraceRange range("step " + std::to_string(i) + std::string(1000, '.'));
+      spin(gpu, buffer, 1);
+      if (i % 100 == 0) gpu.wait();
+      if (i == launches / 2) before = peak();
+    }
+    std::printf("%ld\n", peak() - before);
+  });
+}
+
+void ranges(int count) {
+  for (int i = 0; i < count; ++i) {
+    try {
+      const TraceRange range("range");
+    } catch (const Error& error) {
+      std::printf("%s: %s\n", to_string(error.code()), error.what());
+    }
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  const std::string scenario = argc > 1 ? argv[1] : "";
+  const std::string argument = argc > 2 ? argv[2] : "";
+  if (scenario == "backends") {
+    for (const BackendStatus& backend : Device::backends()) {
+      if (backend.available) std::puts(backend.name.c_str());
+    }
+  } else if (scenario == "pipeline") {
+    pipeline();
+  } else if (scenario == "long") {
+    long_run(std::stoi(argument));
+  } else if (scenario == "ranges") {
+    ranges(std::stoi(argument));
+  } else if (scenario == "name") {
+    const TraceRange range(argument);
+  } else if (scenario == "hold") {
+    const TraceRange range("holder");
+    std::puts("holding");
+    std::fflush(stdout);
+    std::getchar();
+  } else if (scenario == "fork") {
+    ranges(1);
+    if (fork() == 0) return ranges(10'000), 0;
+    wait(nullptr);
+  } else if (scenario == "configure") {
+    for (const char* file : {"first.json", "second.json"}) {
+      configure({.trace = file});
+      build().run([](Scope& gpu) { spin(gpu, gpu.create_buffer<unsigned>(8), 1); });
+    }
+  } else {
+    return 2;
+  }
+}
