@@ -153,6 +153,15 @@ TEST_CASE("a kernel of CUDA C++ has its parameters' types, and an instance has i
   CHECK_THROWS_WITH(Cuda::translate("", {.instances = {"a<1>"}}), ContainsSubstring("OpenCL C has no templates"));
 }
 
+TEST_CASE("more than 48 KiB of declared local memory builds as OpenCL C, and has a hint as CUDA C++") {
+  if (!has_nvrtc()) return;
+  CHECK_NOTHROW(Cuda::compile(
+      "kernel void k(global int* a) { local int b[100][200]; b[a[0]][1] = 1; *a = b[a[1]][1]; }", "sm_90"));
+  CHECK_THROWS_WITH(Cuda::compile("__global__ void k(int* a) { __shared__ int b[20000]; b[a[0]] = 1; *a = b[a[1]]; }",
+                                  "sm_90", {.language = Language::cuda_cpp}),
+                    ContainsSubstring("may take 48 KiB"));
+}
+
 TEST_CASE("CUDA C++ converts numbers, refuses a buffer of another floating-point type, and takes raw storage") {
   const auto* text = R"(
     template <class T> __global__ void store(T* out, T value) { *out = value; }

@@ -146,3 +146,30 @@ TEST_CASE("a failed build says what to do about a common cause") {
     CHECK_THROWS_WITH(build("kernel void k() { nonsense; }"), !ContainsSubstring("hint:"));
   }
 }
+
+TEST_CASE("a kernel's own local arrays can take all of limits().local_memory that its arguments leave") {
+  const auto* text = R"(
+    kernel void fill(global int* out, local int* given) {
+      local char flag;
+      local int own[COUNT];
+      flag = 1;
+      for (int i = 0; i < COUNT; ++i) own[i] = *out;
+      for (int i = 0; i < 16; ++i) given[i] = 0;
+      barrier(CLK_LOCAL_MEM_FENCE);
+      int sum = flag + given[*out];
+      for (int i = 0; i < COUNT; ++i) sum += own[i * *out % COUNT];
+      *out = sum;
+    })";
+  CHECK_THAT(gputools::Cuda::translate(text, {.defines = {{"COUNT", 1000}}}), !ContainsSubstring("auto&"));
+  for (const gputools::Device& device : support::every_device()) {
+    INFO(support::describe(device));
+    const std::size_t count = (device.limits().local_memory - 512) / sizeof(int);
+    Program::from_source(device, text, {.defines = {{"COUNT", count}}}).run([&](gputools::Scope& gpu) {
+      auto out = gpu.create_buffer<int>(1, 3);
+      gpu.create_kernel("fill", 1, 1).run(out, gputools::LocalBuffer<int>(16));
+      CHECK(gpu.read_buffer(out)[0] == static_cast<int>(3 * count + 1));
+      CHECK_THROWS_WITH(gpu.create_kernel("fill", 1, 1).run(out, gputools::LocalBuffer<int>(1000)),
+                        ContainsSubstring("local memory"));
+    });
+  }
+}

@@ -48,8 +48,8 @@ inline std::string_view hint_for(const backend::Source& source, bool as_cuda, st
     return "add the file's folder to BuildOptions::include_dirs, or its text to BuildOptions::headers";
   }
   if (mentions(log, {"uses too much shared data"})) {
-    return "the arrays that a kernel declares in shared memory may take 48 KiB. For more, up to "
-           "limits().local_memory, pass a LocalBuffer, or use extern __shared__ and Kernel::shared_memory";
+    return "the variables that this kernel declares in shared memory may take 48 KiB. For more, up to "
+           "limits().local_memory, use a LocalBuffer in OpenCL C, or extern __shared__ and shared_memory() in CUDA C++";
   }
   if (!as_cuda && language_version(source.options) < 200 &&
       mentions(log, {"atomic_int",

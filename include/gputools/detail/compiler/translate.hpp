@@ -37,7 +37,9 @@ inline Translation translate_to_cuda(const backend::Source& source, Includes& in
   Translation translation{
       std::move(output.text), {}, std::move(output.flags), concat({stream.warnings, unit.warnings})};
   for (const syntax::Function* function : unit.functions) {
-    if (function->is_kernel) translation.kernels.push_back(signature_of(*function));
+    if (!function->is_kernel) continue;
+    translation.kernels.push_back(signature_of(*function));
+    translation.kernels.back().dynamic_local = emitter::cuda::dynamic_locals(*function).size;
   }
   return translation;
 }

@@ -32,8 +32,9 @@ class Function {
       : handle(find_function(module, kernel.symbol)),
         signature(kernel),
         starts_early(kernel.starts_early && api.launch_with != nullptr && adapter.driver_version >= 12030),
-        limits_{attribute(function_max_threads), attribute(function_shared_bytes)},
-        most_dynamic_(std::max(adapter.info.limits.local_memory, limits_.local_bytes) - limits_.local_bytes),
+        limits_{attribute(function_max_threads), attribute(function_shared_bytes) + kernel.dynamic_local},
+        most_dynamic_(std::max(adapter.info.limits.local_memory, limits_.local_bytes) - limits_.local_bytes +
+                      kernel.dynamic_local),
         allowed_dynamic_(attribute(function_max_dynamic_shared)) {}
 
   [[nodiscard]] backend::KernelLimits limits() const noexcept { return limits_; }

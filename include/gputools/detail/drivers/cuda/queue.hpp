@@ -132,9 +132,9 @@ class Queue : Immovable {
     if (!function.signature.parameters_known) pad_parameters(launch.arguments.size());
     const auto [x, y, z] = narrow(launch.groups);
     const auto [width, height, depth] = narrow(launch.group_size);
-    const auto shared_bytes = static_cast<unsigned>(launch.local_bytes);
+    const auto shared_bytes = static_cast<unsigned>(launch.local_bytes + function.signature.dynamic_local);
     const Bound bound(stream_.context());
-    function.allow_shared(launch.local_bytes);
+    function.allow_shared(shared_bytes);
     // Starting while the kernel before is ending saves time on both the host and the device.
     const bool early = function.starts_early && last_.load(std::memory_order_relaxed) == Last::kernel;
     if (draft_) {

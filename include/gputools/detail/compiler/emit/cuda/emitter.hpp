@@ -8,7 +8,9 @@
 #include <gputools/detail/compiler/emit/writer.hpp>
 #include <gputools/detail/compiler/syntax/tree/unit.hpp>
 
+#include <cstddef>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 namespace gputools::detail::emitter::cuda {
@@ -27,6 +29,7 @@ struct Context {
   const std::vector<std::string>& files;
   Support support;
   std::vector<Body> bodies{};  ///< By `Function::rank`, so that a function finds those that it calls.
+  std::unordered_map<const Variable*, std::size_t> local_offsets{};  ///< Of those in the dynamic shared memory.
 };
 
 /// Writes expressions, initialisers and statements to one writer.

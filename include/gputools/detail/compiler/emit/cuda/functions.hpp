@@ -4,6 +4,7 @@
 // The definitions of functions, and the entry points of kernels.
 
 #include <gputools/detail/compiler/emit/cuda/emitter.hpp>
+#include <gputools/detail/compiler/emit/cuda/local_memory.hpp>
 #include <gputools/detail/compiler/text/abi.hpp>
 #include <gputools/detail/support/message.hpp>
 
@@ -19,6 +20,7 @@ inline Body write_body(Context& context, const Function& function) {
   for (const Variable* literal : function.compound_literals) {
     out.write({" struct { ", context.support.spell(literal->type, "value"), "; } ", name_of(*literal), ';'});
   }
+  for (const auto& place : dynamic_locals(function).offsets) context.local_offsets.insert(place);
   Emitter emitter(context, out);
   emitter.block_items(function.body);
   // C lets control reach the end as long as nobody uses the result. In C++ that is undefined.
@@ -89,13 +91,15 @@ inline void write_entry(Context& context, Writer& out, const Function& kernel) {
   std::string locals;
   std::string arguments = body.takes_launch ? launch_name : "";
   bool has_image = false;
+  const std::size_t own_bytes = dynamic_locals(kernel).size;
+  const std::string skip = own_bytes == 0 ? "" : concat({" + ", own_bytes});
   for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
     const Type& type = kernel.parameters[i]->type;
     const std::string parameter = spell_parameter(support, kernel, i);
     has_image = has_image || type.is_image();
     if (is_local_pointer(type)) {
       append(list, {"unsigned offset", i, ", "});
-      append(locals, {' ', parameter, " = (", support.spell(type), ")(__gt_shared + offset", i, ");"});
+      append(locals, {' ', parameter, " = (", support.spell(type), ")(__gt_shared + offset", i, skip, ");"});
     } else {
       append(list, {parameter, ", "});
     }

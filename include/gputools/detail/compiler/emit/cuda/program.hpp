@@ -14,6 +14,7 @@
 #include <gputools/detail/support/message.hpp>
 #include <gputools/options.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -74,6 +75,7 @@ inline std::string data_definitions(Context& context, const syntax::Unit& unit) 
 inline std::string shared_declaration(const syntax::Unit& unit) {
   std::size_t greatest = 0;
   for (const Function* function : unit.functions) {
+    greatest = std::max(greatest, dynamic_locals(*function).alignment);
     for (const Variable* parameter : function->parameters) {
       if (!function->is_kernel || !is_local_pointer(parameter->type)) continue;
       const std::size_t alignment = alignment_of(*parameter->type.target);
