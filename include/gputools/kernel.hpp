@@ -72,6 +72,17 @@ class BasicKernel {
   /// Sets the bytes of dynamic shared memory that untranslated CUDA gets, after those of any LocalBuffer.
   [[nodiscard]] BasicKernel shared_memory(std::size_t bytes) && { return std::move(shared_memory(bytes)); }
 
+  /// Makes all groups run at the same time, so that CUDA C++ may call `grid.sync()`. The launch is `invalid_argument`
+  /// if more groups are asked for than fit, and `unsupported` for OpenCL C.
+  BasicKernel& cooperative() & {
+    check("cooperative");
+    settings_.cooperative = true;
+    return *this;
+  }
+
+  /// Makes all groups run at the same time, so that CUDA C++ may call `grid.sync()`.
+  [[nodiscard]] BasicKernel cooperative() && { return std::move(cooperative()); }
+
   /// Appends `arguments`, checks them all, and queues the launch. Does not wait. Clears the arguments, also when it
   /// throws, and keeps the settings. Throws `invalid_argument` for an argument or a grid that does not suit the kernel.
   template <detail::KernelArgument<B>... T>

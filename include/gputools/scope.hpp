@@ -195,6 +195,26 @@ class BasicScope {
     return kernel(program, name, detail::Access::shape(grid));
   }
 
+  /// The `__constant__` or `__device__` variable of CUDA C++ with this qualified name, in the run's program. The slice
+  /// keeps it alive. From now on each launch of that program counts as writing it. Throws `invalid_argument` if there
+  /// is no such variable or it does not hold whole elements, and `unsupported` on OpenCL.
+  template <detail::Element T>
+  [[nodiscard]] Slice<T, B> symbol(std::string_view name) const {
+    const detail::Frame& frame = state_.frame("symbol", "scope");
+    if (frame.program == nullptr) {
+      detail::fail(ErrorCode::invalid_argument,
+                   {"symbol: a Device::run has no program, so call symbol(program, \"", name, "\")"});
+    }
+    return symbol_of<T>(*frame.program, name);
+  }
+
+  /// The same for a variable of any program on the run's device.
+  template <detail::Element T>
+  [[nodiscard]] Slice<T, B> symbol(const BasicProgram<B>& program, std::string_view name) const {
+    if (!program) detail::fail_unset("symbol", "program");
+    return symbol_of<T>(*detail::Access::state(program), name);
+  }
+
   /// Records the launches, copies and fills of `closure()` without running them.
   /// A host transfer, a wait or another `record` inside is `invalid_argument`.
   template <std::invocable F>
@@ -250,6 +270,12 @@ class BasicScope {
     const auto& guest = detail::Access::state(program);
     detail::KernelCore* found = queue("create_kernel").find_kernel(*guest, name);
     return detail::Access::make<BasicKernel<B>>(state_, detail::LaunchSettings{found, grid, {}, 0, guest});
+  }
+
+  template <class T>
+  Slice<T, B> symbol_of(detail::ProgramCore& program, std::string_view name) const {
+    const detail::Range range = queue("symbol").find_symbol(program, name, sizeof(T), alignof(T));
+    return detail::Access::make<Slice<T, B>>(detail::SliceState<B>{detail::BlockRef<B>(range.block), 0, range.size});
   }
 
   template <class T>

@@ -17,8 +17,10 @@ struct Argument {
   /// The bytes of a value or of a sampler's `CLK_*` bits, the back end's `Memory` (null for a null pointer) or its
   /// `Image`.
   const void* data = nullptr;
-  std::size_t size = 0;    ///< The bytes in a value, a buffer's range or a local buffer.
-  std::size_t offset = 0;  ///< Where a range starts in its `Memory`, or a local buffer in the group's local memory.
+  std::size_t size = 0;  ///< The bytes in a value, a buffer's range or a local buffer.
+  /// Where a range starts in its `Memory`, or a local buffer in the group's local memory. For an image that is to be a
+  /// texture object of CUDA C++, the bits of its sampler, which are never 0.
+  std::size_t offset = 0;
 };
 
 /// A checked launch with at least one work item.
@@ -29,12 +31,20 @@ struct Launch {
   unsigned dimensions = 1;                         ///< How many axes the caller gave.
   std::size_t local_bytes = 0;                     ///< Local memory beyond the kernel's own variables.
   std::span<const Argument> arguments{};           ///< Valid during the call alone.
+  bool cooperative = false;                        ///< Whether all groups must run at the same time.
 };
 
 /// What one compiled kernel allows.
 struct KernelLimits {
   std::size_t max_group_size = 0;  ///< Work items in a group.
   std::size_t local_bytes = 0;     ///< Local memory that its own variables take.
+};
+
+/// A variable of a program, in a back end's `Memory`, which keeps it valid for as long as that lives.
+template <class Memory>
+struct Variable {
+  Memory memory;         ///< Where it lies.
+  std::size_t size = 0;  ///< In bytes.
 };
 
 /// Where memory lies. Ranges can overlap only within one space.

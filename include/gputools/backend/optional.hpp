@@ -85,6 +85,20 @@ concept HasJit = requires(const Binary& binary) {
   { B::Context::compiles(binary) } -> std::same_as<bool>;
 };
 
+/// Finds a program's variables by name. Without it, `Scope::symbol` is `unsupported`.
+template <class B>
+concept HasVariables = requires(const typename B::Module& module, const std::string& name) {
+  { *module.variable(name) } -> std::convertible_to<Variable<typename B::Memory>>;
+};
+
+/// Can run all of a launch's groups at the same time, and says how many fit. Without it, `cooperative` is
+/// `unsupported`.
+template <class B>
+concept HasCooperativeLaunches =
+    requires(typename B::Function& function, std::size_t group_size, std::size_t local_bytes) {
+      { function.resident_groups(group_size, local_bytes) } -> std::same_as<std::size_t>;
+    };
+
 /// Has something cheaper than a module's code to keep in the cache, which its `load` takes too.
 template <class B>
 concept HasCacheForm = requires(const typename B::Module& module) {

@@ -126,7 +126,8 @@ struct Cuda {
 #if GPUTOOLS_DETAIL_HAS_DRIVERS
 static_assert(backend::HasDevices<Cuda> && backend::HasModules<Cuda> && backend::HasQueues<Cuda> &&
               backend::HasHostMemory<Cuda> && backend::HasImages<Cuda> && backend::HasGraphs<Cuda> &&
-              backend::HasTimers<Cuda> && backend::HasBinding<Cuda> && backend::HasJit<Cuda>);
+              backend::HasTimers<Cuda> && backend::HasBinding<Cuda> && backend::HasJit<Cuda> &&
+              backend::HasVariables<Cuda> && backend::HasCooperativeLaunches<Cuda>);
 
 GPUTOOLS_DETAIL_DEFINE std::vector<std::byte> Cuda::compile(std::string_view text, std::string_view architecture,
                                                             const BuildOptions& options) {

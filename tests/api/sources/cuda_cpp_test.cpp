@@ -190,3 +190,120 @@ TEST_CASE("CUDA C++ converts numbers, refuses a buffer of another floating-point
     });
   }
 }
+
+TEST_CASE("a symbol is a slice that is ordered with its program's launches, and outlives the program") {
+  const auto* text = R"(
+    namespace filter { __constant__ int weights[3]; }
+    static __constant__ int bias;
+    __device__ long long total = 5;
+    __device__ int unused;
+    __global__ void add() {
+      for (const long long start = clock64(); clock64() - start < 20000000;) {}
+      total += filter::weights[0] + filter::weights[2] + bias;
+    })";
+  for (Program& built : programs_of(text)) {
+    const Device device = built.device();
+    Program program = Program::from_binary(device, built.binary());
+    const Graph earlier =
+        program.run([](Scope& gpu) { return gpu.record([&] { gpu.create_kernel("add", 1, 1).run(); }); });
+    const Slice<long long> total = program.run([](Scope& gpu) {
+      gpu.write_from_buffer(gpu.symbol<int>("filter::weights"), std::vector{1, 2, 3});
+      gpu.fill(gpu.symbol<int>("bias"), 100);
+      CHECK(gpu.symbol<char>("unused").size() == 4);
+      CHECK_THROWS_WITH(gpu.symbol<int>("weights"), ContainsSubstring("qualified name"));
+      CHECK_THROWS_WITH(gpu.symbol<int>("add"), ContainsSubstring("no __constant__ or __device__ variable"));
+      CHECK_THROWS_WITH(gpu.symbol<double>("filter::weights"), ContainsSubstring("has 12 bytes"));
+      return gpu.symbol<long long>("total");
+    });
+    const auto read = [&] { return device.run([&](Scope& gpu) { return gpu.read_buffer(total)[0]; }); };
+    const auto launched = program.run_async([](Scope& gpu) { gpu.create_kernel("add", 1, 1).run(); });
+    CHECK(read() == 109);
+    const auto replayed = program.run_async([&](Scope& gpu) { gpu.replay(earlier); });
+    CHECK(read() == 213);
+    const auto kept = device.run([&](Scope& gpu) { return gpu.symbol<long long>(built, "total"); });
+    built = {};
+    CHECK(device.run([&](Scope& gpu) { return gpu.read_buffer(kept)[0]; }) == 5);
+  }
+}
+
+TEST_CASE("an image and a sampler fill a texture object") {
+  const auto* text =
+      "__global__ void at(cudaTextureObject_t t, float x, float* out) { *out = tex2D<float>(t, x, 0.5f); }";
+  for (const Program& program : programs_of(text)) {
+    program.run([](Scope& gpu) {
+      auto image = gpu.create_image<float>({2, 1});
+      gpu.write_image(image, std::vector{2.0F, 6.0F});
+      const auto out = gpu.create_buffer<float>(1);
+      auto kernel = gpu.create_kernel("at", 1, 1);
+      const auto at = [&](Sampler sampler, float x) {
+        kernel.arg(image).run(sampler, x, out);
+        return gpu.read_buffer(out)[0];
+      };
+      CHECK(at({.addressing = Addressing::clamp_to_edge}, 9) == 6);
+      CHECK(at({.addressing = Addressing::clamp}, 9) == 0);
+      CHECK(at({.addressing = Addressing::clamp_to_edge, .filter = Filter::linear}, 1) == 4);
+      CHECK(at({.normalized = true, .addressing = Addressing::repeat}, 1.25F) == 2);
+      CHECK(at({.normalized = true, .addressing = Addressing::mirrored_repeat}, 1.25F) == 6);
+      CHECK_THROWS_WITH(kernel.run(image, 0, out), ContainsSubstring("needs a Sampler after it"));
+      CHECK_THROWS_WITH(kernel.run(0, 0, image, Sampler{}), ContainsSubstring("expected float*"));
+      CHECK_THROWS_WITH(kernel.run(gpu.create_image<int>({1, 1}), Sampler{.filter = Filter::linear}, 0, out),
+                        ContainsSubstring("linear filter"));
+    });
+  }
+}
+
+TEST_CASE("kernels with CUB, wmma, __half2 and grid.sync() run") {
+  const auto* text = R"(
+    #include <cooperative_groups.h>
+    #include <cstdint>
+    #include <cub/block/block_reduce.cuh>
+    #include <cuda_fp16.h>
+    #include <mma.h>
+    template <int N> __global__ void count(std::uint32_t* partial, std::uint32_t* out) {
+      __shared__ typename cub::BlockReduce<std::uint32_t, N>::TempStorage room;
+      const std::uint32_t sum = cub::BlockReduce<std::uint32_t, N>(room).Sum(1U);
+      if (threadIdx.x == 0) partial[blockIdx.x] = sum;
+      cooperative_groups::this_grid().sync();
+      if (blockIdx.x == 0 && threadIdx.x < gridDim.x) atomicAdd(out, partial[threadIdx.x]);
+    }
+    extern "C" __global__ void square(__half2* a, __half scale, float* c) {
+      using namespace nvcuda::wmma;
+      for (int i = threadIdx.x; i < 128; i += 32) a[i] = __hmul2(a[i], __half2half2(scale));
+      __syncwarp();
+      fragment<matrix_a, 16, 16, 16, half, row_major> left;
+      fragment<matrix_b, 16, 16, 16, half, row_major> right;
+      fragment<accumulator, 16, 16, 16, float> sum;
+      fill_fragment(sum, 0);
+      load_matrix_sync(left, (half*)a, 16);
+      load_matrix_sync(right, (half*)a, 16);
+      mma_sync(sum, left, right, sum);
+      store_matrix_sync(c, sum, 16, mem_row_major);
+    })";
+  for (const Program& program : programs_of(text, {"count<64>"})) {
+    program.run([](Scope& gpu) {
+      const auto partial = gpu.create_buffer<std::uint32_t>(8);
+      const auto out = gpu.create_buffer<std::uint32_t>(1, 0U);
+      const auto count = [&](std::size_t groups) {
+        gpu.create_kernel("count<64>", groups, 64).cooperative().run(partial, out);
+      };
+      count(8);
+      gpu.replay(gpu.record([&] { count(4); }));
+      CHECK(gpu.read_buffer(out)[0] == 12 * 64);
+      CHECK_THROWS_WITH(count(1'000'000), ContainsSubstring("1000000 groups of 64 work items, but the limit is"));
+
+      const auto product = gpu.create_buffer<float>(256);
+      gpu.create_kernel("square", 1, 32).run(gpu.create_buffer<Half>(256, Half(1.5F)), 2, product);
+      CHECK(gpu.read_buffer(product) == std::vector<float>(256, 16 * 3 * 3));
+    });
+  }
+}
+
+TEST_CASE("OpenCL C has no cooperative launch and no symbols") {
+  for (const Device& device : support::every_device()) {
+    Program::from_source(device, "kernel void k(int a) {}").run([](Scope& gpu) {
+      CHECK_THROWS_WITH(gpu.create_kernel("k", 1, 1).cooperative().run(0),
+                        ContainsSubstring("needs a kernel in CUDA C++"));
+      CHECK_THROWS_WITH(gpu.symbol<int>("a"), ContainsSubstring("symbol: "));
+    });
+  }
+}

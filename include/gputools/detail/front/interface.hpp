@@ -86,6 +86,7 @@ struct LaunchSettings {
   std::array<std::size_t, 3> global_offset{};
   std::size_t shared_bytes = 0;
   std::shared_ptr<ProgramCore> guest{};  ///< The kernel's program, unless that is the run's own.
+  bool cooperative = false;
 };
 
 struct GivenArguments {
@@ -138,6 +139,9 @@ class QueueCore : Immovable {
   virtual void copy_image(const char* call, Range buffer, BlockCore* image, bool to_image) = 0;
 
   virtual KernelCore* find_kernel(ProgramCore& program, std::string_view name) = 0;
+  /// A variable of `program`. Its block has one more reference.
+  virtual Range find_symbol(ProgramCore& program, std::string_view name, std::size_t element_size,
+                            std::size_t alignment) = 0;
   virtual void launch(const Frame& frame, const LaunchSettings& settings, const GivenArguments& arguments) = 0;
 
   [[nodiscard]] virtual bool is_recording() const noexcept = 0;

@@ -40,6 +40,7 @@ enum Outcome : int {
   no_device = 100,
   ecc_uncorrectable = 214,
   contained = 226,
+  not_found = 500,
   not_ready = 600,
   illegal_address = 700,
   launch_timeout = 702,
@@ -82,7 +83,9 @@ inline constexpr unsigned char port_early = 1;  ///< With the next, the same on 
 inline constexpr unsigned char edge_early = 1;
 inline constexpr int memory_device = 2;
 inline constexpr int memory_array = 3;
+inline constexpr int address_wrap = 0;
 inline constexpr int address_clamp = 1;
+inline constexpr int address_mirror = 2;
 inline constexpr int address_border = 3;
 inline constexpr int filter_linear = 1;
 inline constexpr unsigned stream_non_blocking = 1;
@@ -90,6 +93,7 @@ inline constexpr unsigned event_disable_timing = 2;
 inline constexpr unsigned host_portable = 1;
 inline constexpr unsigned array_surface = 2;
 inline constexpr unsigned read_as_integer = 1;
+inline constexpr unsigned normalized_coordinates = 2;
 
 struct ArrayDescriptor {
   std::size_t width, height, depth;
@@ -162,82 +166,86 @@ struct GraphEdge {
 using UuidBytes = std::array<unsigned char, 16>;
 
 // Each symbol is named with its version: the plain name of many is a call with 32-bit sizes.
-#define GPUTOOLS_CUDA_CALLS(REQUIRED, OPTIONAL)                                                                     \
-  REQUIRED(init, cuInit, (unsigned))                                                                                \
-  REQUIRED(driver_version, cuDriverGetVersion, (int*))                                                              \
-  REQUIRED(error_name, cuGetErrorName, (Result, const char**))                                                      \
-  REQUIRED(error_string, cuGetErrorString, (Result, const char**))                                                  \
-  REQUIRED(device_count, cuDeviceGetCount, (int*))                                                                  \
-  REQUIRED(device_get, cuDeviceGet, (int*, int))                                                                    \
-  REQUIRED(device_name, cuDeviceGetName, (char*, int, int))                                                         \
-  REQUIRED(device_attribute, cuDeviceGetAttribute, (int*, int, int))                                                \
-  REQUIRED(device_memory, cuDeviceTotalMem_v2, (std::size_t*, int))                                                 \
-  OPTIONAL(device_uuid_of_card, cuDeviceGetUuid, (UuidBytes*, int))                                                 \
-  OPTIONAL(device_uuid, cuDeviceGetUuid_v2, (UuidBytes*, int))                                                      \
-  REQUIRED(context_retain, cuDevicePrimaryCtxRetain, (CUctx_st**, int))                                             \
-  REQUIRED(context_current, cuCtxGetCurrent, (CUctx_st**))                                                          \
-  REQUIRED(context_push, cuCtxPushCurrent_v2, (CUctx_st*))                                                          \
-  REQUIRED(context_pop, cuCtxPopCurrent_v2, (CUctx_st**))                                                           \
-  REQUIRED(memory_allocate, cuMemAlloc_v2, (Pointer*, std::size_t))                                                 \
-  REQUIRED(memory_free, cuMemFree_v2, (Pointer))                                                                    \
-  REQUIRED(host_allocate, cuMemHostAlloc, (void**, std::size_t, unsigned))                                          \
-  REQUIRED(host_free, cuMemFreeHost, (void*))                                                                       \
-  REQUIRED(pointer_attribute, cuPointerGetAttribute, (void*, int, Pointer))                                         \
-  REQUIRED(upload, cuMemcpyHtoDAsync_v2, (Pointer, const void*, std::size_t, CUstream_st*))                         \
-  REQUIRED(download, cuMemcpyDtoHAsync_v2, (void*, Pointer, std::size_t, CUstream_st*))                             \
-  REQUIRED(copy, cuMemcpyDtoDAsync_v2, (Pointer, Pointer, std::size_t, CUstream_st*))                               \
-  REQUIRED(copy_3d, cuMemcpy3DAsync_v2, (const Copy3d*, CUstream_st*))                                              \
-  REQUIRED(fill_8, cuMemsetD8Async, (Pointer, unsigned char, std::size_t, CUstream_st*))                            \
-  REQUIRED(fill_16, cuMemsetD16Async, (Pointer, unsigned short, std::size_t, CUstream_st*))                         \
-  REQUIRED(fill_32, cuMemsetD32Async, (Pointer, unsigned, std::size_t, CUstream_st*))                               \
-  REQUIRED(stream_create, cuStreamCreate, (CUstream_st**, unsigned))                                                \
-  REQUIRED(stream_destroy, cuStreamDestroy_v2, (CUstream_st*))                                                      \
-  REQUIRED(stream_wait, cuStreamSynchronize, (CUstream_st*))                                                        \
-  REQUIRED(stream_query, cuStreamQuery, (CUstream_st*))                                                             \
-  REQUIRED(stream_wait_event, cuStreamWaitEvent, (CUstream_st*, CUevent_st*, unsigned))                             \
-  REQUIRED(event_create, cuEventCreate, (CUevent_st**, unsigned))                                                   \
-  REQUIRED(event_destroy, cuEventDestroy_v2, (CUevent_st*))                                                         \
-  REQUIRED(event_record, cuEventRecord, (CUevent_st*, CUstream_st*))                                                \
-  REQUIRED(event_query, cuEventQuery, (CUevent_st*))                                                                \
-  REQUIRED(event_wait, cuEventSynchronize, (CUevent_st*))                                                           \
-  REQUIRED(event_elapsed, cuEventElapsedTime, (float*, CUevent_st*, CUevent_st*))                                   \
-  REQUIRED(module_load, cuModuleLoadData, (CUmod_st**, const void*))                                                \
-  REQUIRED(module_unload, cuModuleUnload, (CUmod_st*))                                                              \
-  REQUIRED(module_function, cuModuleGetFunction, (CUfunc_st**, CUmod_st*, const char*))                             \
-  OPTIONAL(module_function_count, cuModuleGetFunctionCount, (unsigned*, CUmod_st*))                                 \
-  OPTIONAL(module_functions, cuModuleEnumerateFunctions, (CUfunc_st**, unsigned, CUmod_st*))                        \
-  OPTIONAL(function_name, cuFuncGetName, (const char**, CUfunc_st*))                                                \
-  OPTIONAL(function_parameter, cuFuncGetParamInfo, (CUfunc_st*, std::size_t, std::size_t*, std::size_t*))           \
-  REQUIRED(function_attribute, cuFuncGetAttribute, (int*, int, CUfunc_st*))                                         \
-  REQUIRED(function_set_attribute, cuFuncSetAttribute, (CUfunc_st*, int, int))                                      \
-  REQUIRED(launch, cuLaunchKernel,                                                                                  \
-           (CUfunc_st*, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, CUstream_st*, void**, \
-            void**))                                                                                                \
-  OPTIONAL(launch_with, cuLaunchKernelEx, (const LaunchConfig*, CUfunc_st*, void**, void**))                        \
-  REQUIRED(link_create, cuLinkCreate_v2, (unsigned, int*, void**, CUlinkState_st**))                                \
-  REQUIRED(link_add, cuLinkAddData_v2,                                                                              \
-           (CUlinkState_st*, int, void*, std::size_t, const char*, unsigned, int*, void**))                         \
-  REQUIRED(link_complete, cuLinkComplete, (CUlinkState_st*, void**, std::size_t*))                                  \
-  REQUIRED(link_destroy, cuLinkDestroy, (CUlinkState_st*))                                                          \
-  REQUIRED(array_create, cuArray3DCreate_v2, (CUarray_st**, const ArrayDescriptor*))                                \
-  REQUIRED(array_destroy, cuArrayDestroy, (CUarray_st*))                                                            \
-  REQUIRED(texture_create, cuTexObjectCreate,                                                                       \
-           (Object*, const ResourceDescriptor*, const TextureDescriptor*, const void*))                             \
-  REQUIRED(texture_destroy, cuTexObjectDestroy, (Object))                                                           \
-  REQUIRED(surface_create, cuSurfObjectCreate, (Object*, const ResourceDescriptor*))                                \
-  REQUIRED(surface_destroy, cuSurfObjectDestroy, (Object))                                                          \
-  OPTIONAL(graph_create, cuGraphCreate, (CUgraph_st**, unsigned))                                                   \
-  OPTIONAL(graph_add_kernel, cuGraphAddKernelNode,                                                                  \
-           (CUgraphNode_st**, CUgraph_st*, CUgraphNode_st* const*, std::size_t, const KernelNode*))                 \
-  OPTIONAL(graph_add_fill, cuGraphAddMemsetNode,                                                                    \
-           (CUgraphNode_st**, CUgraph_st*, CUgraphNode_st* const*, std::size_t, const FillNode*, CUctx_st*))        \
-  OPTIONAL(graph_add_copy, cuGraphAddMemcpyNode,                                                                    \
-           (CUgraphNode_st**, CUgraph_st*, CUgraphNode_st* const*, std::size_t, const Copy3d*, CUctx_st*))          \
-  OPTIONAL(graph_add_edges, cuGraphAddDependencies_v2,                                                              \
-           (CUgraph_st*, CUgraphNode_st* const*, CUgraphNode_st* const*, const GraphEdge*, std::size_t))            \
-  OPTIONAL(graph_destroy, cuGraphDestroy, (CUgraph_st*))                                                            \
-  OPTIONAL(graph_instantiate, cuGraphInstantiateWithFlags, (CUgraphExec_st**, CUgraph_st*, unsigned long long))     \
-  OPTIONAL(graph_launch, cuGraphLaunch, (CUgraphExec_st*, CUstream_st*))                                            \
+#define GPUTOOLS_CUDA_CALLS(REQUIRED, OPTIONAL)                                                                      \
+  REQUIRED(init, cuInit, (unsigned))                                                                                 \
+  REQUIRED(driver_version, cuDriverGetVersion, (int*))                                                               \
+  REQUIRED(error_name, cuGetErrorName, (Result, const char**))                                                       \
+  REQUIRED(error_string, cuGetErrorString, (Result, const char**))                                                   \
+  REQUIRED(device_count, cuDeviceGetCount, (int*))                                                                   \
+  REQUIRED(device_get, cuDeviceGet, (int*, int))                                                                     \
+  REQUIRED(device_name, cuDeviceGetName, (char*, int, int))                                                          \
+  REQUIRED(device_attribute, cuDeviceGetAttribute, (int*, int, int))                                                 \
+  REQUIRED(device_memory, cuDeviceTotalMem_v2, (std::size_t*, int))                                                  \
+  OPTIONAL(device_uuid_of_card, cuDeviceGetUuid, (UuidBytes*, int))                                                  \
+  OPTIONAL(device_uuid, cuDeviceGetUuid_v2, (UuidBytes*, int))                                                       \
+  REQUIRED(context_retain, cuDevicePrimaryCtxRetain, (CUctx_st**, int))                                              \
+  REQUIRED(context_current, cuCtxGetCurrent, (CUctx_st**))                                                           \
+  REQUIRED(context_push, cuCtxPushCurrent_v2, (CUctx_st*))                                                           \
+  REQUIRED(context_pop, cuCtxPopCurrent_v2, (CUctx_st**))                                                            \
+  REQUIRED(memory_allocate, cuMemAlloc_v2, (Pointer*, std::size_t))                                                  \
+  REQUIRED(memory_free, cuMemFree_v2, (Pointer))                                                                     \
+  REQUIRED(host_allocate, cuMemHostAlloc, (void**, std::size_t, unsigned))                                           \
+  REQUIRED(host_free, cuMemFreeHost, (void*))                                                                        \
+  REQUIRED(pointer_attribute, cuPointerGetAttribute, (void*, int, Pointer))                                          \
+  REQUIRED(upload, cuMemcpyHtoDAsync_v2, (Pointer, const void*, std::size_t, CUstream_st*))                          \
+  REQUIRED(download, cuMemcpyDtoHAsync_v2, (void*, Pointer, std::size_t, CUstream_st*))                              \
+  REQUIRED(copy, cuMemcpyDtoDAsync_v2, (Pointer, Pointer, std::size_t, CUstream_st*))                                \
+  REQUIRED(copy_3d, cuMemcpy3DAsync_v2, (const Copy3d*, CUstream_st*))                                               \
+  REQUIRED(fill_8, cuMemsetD8Async, (Pointer, unsigned char, std::size_t, CUstream_st*))                             \
+  REQUIRED(fill_16, cuMemsetD16Async, (Pointer, unsigned short, std::size_t, CUstream_st*))                          \
+  REQUIRED(fill_32, cuMemsetD32Async, (Pointer, unsigned, std::size_t, CUstream_st*))                                \
+  REQUIRED(stream_create, cuStreamCreate, (CUstream_st**, unsigned))                                                 \
+  REQUIRED(stream_destroy, cuStreamDestroy_v2, (CUstream_st*))                                                       \
+  REQUIRED(stream_wait, cuStreamSynchronize, (CUstream_st*))                                                         \
+  REQUIRED(stream_query, cuStreamQuery, (CUstream_st*))                                                              \
+  REQUIRED(stream_wait_event, cuStreamWaitEvent, (CUstream_st*, CUevent_st*, unsigned))                              \
+  REQUIRED(event_create, cuEventCreate, (CUevent_st**, unsigned))                                                    \
+  REQUIRED(event_destroy, cuEventDestroy_v2, (CUevent_st*))                                                          \
+  REQUIRED(event_record, cuEventRecord, (CUevent_st*, CUstream_st*))                                                 \
+  REQUIRED(event_query, cuEventQuery, (CUevent_st*))                                                                 \
+  REQUIRED(event_wait, cuEventSynchronize, (CUevent_st*))                                                            \
+  REQUIRED(event_elapsed, cuEventElapsedTime, (float*, CUevent_st*, CUevent_st*))                                    \
+  REQUIRED(module_load, cuModuleLoadData, (CUmod_st**, const void*))                                                 \
+  REQUIRED(module_unload, cuModuleUnload, (CUmod_st*))                                                               \
+  REQUIRED(module_function, cuModuleGetFunction, (CUfunc_st**, CUmod_st*, const char*))                              \
+  OPTIONAL(module_variable, cuModuleGetGlobal_v2, (Pointer*, std::size_t*, CUmod_st*, const char*))                  \
+  OPTIONAL(module_function_count, cuModuleGetFunctionCount, (unsigned*, CUmod_st*))                                  \
+  OPTIONAL(module_functions, cuModuleEnumerateFunctions, (CUfunc_st**, unsigned, CUmod_st*))                         \
+  OPTIONAL(function_name, cuFuncGetName, (const char**, CUfunc_st*))                                                 \
+  OPTIONAL(function_parameter, cuFuncGetParamInfo, (CUfunc_st*, std::size_t, std::size_t*, std::size_t*))            \
+  REQUIRED(function_attribute, cuFuncGetAttribute, (int*, int, CUfunc_st*))                                          \
+  REQUIRED(function_set_attribute, cuFuncSetAttribute, (CUfunc_st*, int, int))                                       \
+  REQUIRED(launch, cuLaunchKernel,                                                                                   \
+           (CUfunc_st*, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, CUstream_st*, void**,  \
+            void**))                                                                                                 \
+  OPTIONAL(launch_cooperative, cuLaunchCooperativeKernel,                                                            \
+           (CUfunc_st*, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, CUstream_st*, void**)) \
+  OPTIONAL(resident_groups, cuOccupancyMaxActiveBlocksPerMultiprocessor, (int*, CUfunc_st*, int, std::size_t))       \
+  OPTIONAL(launch_with, cuLaunchKernelEx, (const LaunchConfig*, CUfunc_st*, void**, void**))                         \
+  REQUIRED(link_create, cuLinkCreate_v2, (unsigned, int*, void**, CUlinkState_st**))                                 \
+  REQUIRED(link_add, cuLinkAddData_v2,                                                                               \
+           (CUlinkState_st*, int, void*, std::size_t, const char*, unsigned, int*, void**))                          \
+  REQUIRED(link_complete, cuLinkComplete, (CUlinkState_st*, void**, std::size_t*))                                   \
+  REQUIRED(link_destroy, cuLinkDestroy, (CUlinkState_st*))                                                           \
+  REQUIRED(array_create, cuArray3DCreate_v2, (CUarray_st**, const ArrayDescriptor*))                                 \
+  REQUIRED(array_destroy, cuArrayDestroy, (CUarray_st*))                                                             \
+  REQUIRED(texture_create, cuTexObjectCreate,                                                                        \
+           (Object*, const ResourceDescriptor*, const TextureDescriptor*, const void*))                              \
+  REQUIRED(texture_destroy, cuTexObjectDestroy, (Object))                                                            \
+  REQUIRED(surface_create, cuSurfObjectCreate, (Object*, const ResourceDescriptor*))                                 \
+  REQUIRED(surface_destroy, cuSurfObjectDestroy, (Object))                                                           \
+  OPTIONAL(graph_create, cuGraphCreate, (CUgraph_st**, unsigned))                                                    \
+  OPTIONAL(graph_add_kernel, cuGraphAddKernelNode,                                                                   \
+           (CUgraphNode_st**, CUgraph_st*, CUgraphNode_st* const*, std::size_t, const KernelNode*))                  \
+  OPTIONAL(graph_add_fill, cuGraphAddMemsetNode,                                                                     \
+           (CUgraphNode_st**, CUgraph_st*, CUgraphNode_st* const*, std::size_t, const FillNode*, CUctx_st*))         \
+  OPTIONAL(graph_add_copy, cuGraphAddMemcpyNode,                                                                     \
+           (CUgraphNode_st**, CUgraph_st*, CUgraphNode_st* const*, std::size_t, const Copy3d*, CUctx_st*))           \
+  OPTIONAL(graph_add_edges, cuGraphAddDependencies_v2,                                                               \
+           (CUgraph_st*, CUgraphNode_st* const*, CUgraphNode_st* const*, const GraphEdge*, std::size_t))             \
+  OPTIONAL(graph_destroy, cuGraphDestroy, (CUgraph_st*))                                                             \
+  OPTIONAL(graph_instantiate, cuGraphInstantiateWithFlags, (CUgraphExec_st**, CUgraph_st*, unsigned long long))      \
+  OPTIONAL(graph_launch, cuGraphLaunch, (CUgraphExec_st*, CUstream_st*))                                             \
   OPTIONAL(graph_exec_destroy, cuGraphExecDestroy, (CUgraphExec_st*))
 
 struct Driver {

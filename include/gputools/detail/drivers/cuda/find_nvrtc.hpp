@@ -3,6 +3,7 @@
 
 // Finds NVRTC's file without loading it, which would cost a cache hit 10 ms, or 300 ms from a cold disk.
 
+#include <gputools/detail/runtime/unload.hpp>
 #include <gputools/detail/support/message.hpp>
 #include <gputools/detail/support/read_file.hpp>
 #include <gputools/detail/support/shared_library.hpp>
@@ -133,10 +134,10 @@ inline NvrtcFile find_nvrtc(int driver_version = 0, int architecture = 0) {
       file.problem = concat({"there is no NVRTC at ", chosen->string(), ", which GPUTOOLS_NVRTC names"});
     return file;
   }
-  static const auto* const toolkits = new std::vector(toolkit_folders());
+  static const auto* const toolkits = lasting(new std::vector(toolkit_folders()));
   NvrtcFile file = newest_nvrtc(*toolkits, driver_version, architecture);
   if (!file.path.empty() && file.problem.empty()) return file;
-  static const auto* const packages = new std::vector(pip_folders());
+  static const auto* const packages = lasting(new std::vector(pip_folders()));
   NvrtcFile by_pip = newest_nvrtc(*packages, driver_version, architecture);
   if (!by_pip.path.empty() && (by_pip.problem.empty() || file.path.empty())) return by_pip;
   if (!file.path.empty()) return file;

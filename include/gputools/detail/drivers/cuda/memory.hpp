@@ -4,10 +4,12 @@
 #include <gputools/backend/command.hpp>
 #include <gputools/detail/compiler/text/abi.hpp>
 #include <gputools/detail/drivers/cuda/handle.hpp>
+#include <gputools/detail/drivers/cuda/textures.hpp>
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <utility>
 
 namespace gputools::detail::cu {
@@ -15,6 +17,7 @@ namespace gputools::detail::cu {
 struct Memory {
   Handle<Pointer, &Driver::memory_free> owned;  ///< Empty if it is borrowed.
   Pointer pointer = 0;
+  std::shared_ptr<const void> module{};        ///< What holds it, if it is a program's variable.
   Handle<void*, &Driver::host_free> pinned{};  ///< Instead of `owned`, for host memory that kernels use in place.
 
   [[nodiscard]] std::byte* host_address() const noexcept { return static_cast<std::byte*>(pinned.get()); }
@@ -57,6 +60,7 @@ class Image {
     const ResourceDescriptor resource{0, array_.get(), {}, 0};
     surface_ = {context, doing, api.surface_create, &resource};
     const bool integers = !shape.normalized && !backend::is_floating(shape.scalar);
+    sampled_ = std::make_unique<Textures>(context, resource, integers);
     for (std::size_t i = 0; i < textures_.size(); ++i) {
       const int mode = i % 2 == 0 ? address_clamp : address_border;
       const TextureDescriptor view{
@@ -79,6 +83,7 @@ class Image {
 
   [[nodiscard]] CUarray_st* array() const noexcept { return array_.get(); }
   [[nodiscard]] const abi::ImageArgument& argument() const noexcept { return argument_; }
+  [[nodiscard]] Object texture(std::size_t sampler_bits) const { return sampled_->with_sampler(sampler_bits); }
 
  private:
   static int format_of(backend::Scalar scalar) noexcept {
@@ -89,6 +94,7 @@ class Image {
   Handle<CUarray_st*, &Driver::array_destroy> array_;
   Handle<Object, &Driver::surface_destroy> surface_;
   std::array<Handle<Object, &Driver::texture_destroy>, 4> textures_;
+  std::unique_ptr<Textures> sampled_;
   abi::ImageArgument argument_{};
 };
 

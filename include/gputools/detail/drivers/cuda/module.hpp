@@ -5,6 +5,7 @@
 #include <gputools/backend/command.hpp>
 #include <gputools/detail/drivers/cuda/adapter.hpp>
 #include <gputools/detail/drivers/cuda/handle.hpp>
+#include <gputools/detail/drivers/cuda/memory.hpp>
 #include <gputools/detail/runtime/binary/foreign.hpp>
 #include <gputools/detail/runtime/binary/ptx.hpp>
 #include <gputools/detail/support/on_exit.hpp>
@@ -13,6 +14,8 @@
 #include <array>
 #include <atomic>
 #include <cstddef>
+#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -28,10 +31,12 @@ inline CUfunc_st* find_function(CUmod_st* module, const std::string& symbol) {
 
 class Function {
  public:
-  Function(CUmod_st* module, const backend::KernelSignature& kernel, const Adapter& adapter)
+  Function(CUctx_st* context, CUmod_st* module, const backend::KernelSignature& kernel, const Adapter& adapter)
       : handle(find_function(module, kernel.symbol)),
         signature(kernel),
         starts_early(kernel.starts_early && api.launch_with != nullptr && adapter.driver_version >= 12030),
+        context_(context),
+        compute_units_(adapter.info.compute_units),
         limits_{attribute(function_max_threads), attribute(function_shared_bytes) + kernel.dynamic_local},
         most_dynamic_(std::max(adapter.info.limits.local_memory, limits_.local_bytes) - limits_.local_bytes +
                       kernel.dynamic_local),
@@ -47,6 +52,18 @@ class Function {
     allowed_dynamic_.store(most_dynamic_, std::memory_order_release);
   }
 
+  /// How many groups of this size, with this much dynamic shared memory, the device can run at the same time.
+  [[nodiscard]] std::size_t resident_groups(std::size_t group_size, std::size_t shared_bytes) {
+    if (api.launch_cooperative == nullptr || api.resident_groups == nullptr) {
+      fail(ErrorCode::unsupported, {"cooperative: this driver has no cooperative launches"});
+    }
+    const Bound bound(context_);
+    allow_shared(shared_bytes);
+    int groups = 0;
+    check(api.resident_groups(&groups, handle, static_cast<int>(group_size), shared_bytes), "asking about a kernel");
+    return static_cast<std::size_t>(groups) * compute_units_;
+  }
+
   CUfunc_st* const handle;
   const backend::KernelSignature& signature;
   const bool starts_early;  ///< Not before CUDA 12.3, whose graphs are the first that can hold such a launch.
@@ -58,6 +75,8 @@ class Function {
     return static_cast<std::size_t>(value);
   }
 
+  CUctx_st* context_;
+  std::size_t compute_units_;
   backend::KernelLimits limits_;
   std::size_t most_dynamic_;
   std::atomic<std::size_t> allowed_dynamic_;
@@ -139,21 +158,21 @@ class Module {
   /// Loads a cubin or a fatbin.
   Module(CUctx_st* context, const Adapter& adapter, backend::ModuleInfo info, std::string code)
       : info_(std::move(info)), code_(std::move(code)), adapter_(&adapter) {
-    module_ = {context, "loading a binary", [&](CUmod_st** module) {
-                 const Result result = api.module_load(module, code_.data());
-                 if (result == success || result == out_of_memory || is_fatal(result)) return result;
-                 fail_binary({"the binary", info_.target.empty() ? "" : " for ", info_.target, " does not load on \"",
-                              adapter.info.name, "\" (sm_", adapter.capability.major, adapter.capability.minor,
-                              "): ", result_text(result)});
-               }};
+    *module_ = {context, "loading a binary", [&](CUmod_st** module) {
+                  const Result result = api.module_load(module, code_.data());
+                  if (result == success || result == out_of_memory || is_fatal(result)) return result;
+                  fail_binary({"the binary", info_.target.empty() ? "" : " for ", info_.target, " does not load on \"",
+                               adapter.info.name, "\" (sm_", adapter.capability.major, adapter.capability.minor,
+                               "): ", result_text(result)});
+                }};
   }
 
   /// For a binary that came without signatures.
   void discover_kernels() {
-    const Bound bound(module_.context());
+    const Bound bound(module_->context());
     const bool can_list = api.module_function_count != nullptr && api.module_functions != nullptr &&
                           api.function_name != nullptr && api.function_parameter != nullptr;
-    info_.kernels = can_list ? kernels_by_driver(module_.get()) : kernels_by_section(module_.get(), code_);
+    info_.kernels = can_list ? kernels_by_driver(module_->get()) : kernels_by_section(module_->get(), code_);
     name_by_symbol(info_.kernels);
   }
 
@@ -161,15 +180,35 @@ class Module {
   [[nodiscard]] const std::string& code() const noexcept { return code_; }
 
   [[nodiscard]] Function function(const backend::KernelSignature& kernel) const {
-    const Bound bound(module_.context());
-    return {module_.get(), kernel, *adapter_};
+    const Bound bound(module_->context());
+    return {module_->context(), module_->get(), kernel, *adapter_};
+  }
+
+  /// The variable with this qualified name, if there is one. Its symbol is sought among the strings in the code.
+  [[nodiscard]] std::optional<backend::Variable<Memory>> variable(const std::string& name) const {
+    if (api.module_variable == nullptr) fail(ErrorCode::unsupported, {"symbol: this driver cannot find variables"});
+    const Bound bound(module_->context());
+    std::string symbol = name;
+    for (std::size_t at = 0; at != std::string::npos;) {
+      backend::Variable<Memory> found{{{}, 0, module_}};
+      if (qualified_name(symbol) == name) {
+        const Result result = api.module_variable(&found.memory.pointer, &found.size, module_->get(), symbol.c_str());
+        if (result == success) return found;
+        if (result != not_found) check(result, "finding a variable");
+      }
+      at = code_.find(std::string_view("\0_Z", 3), at);
+      if (at != std::string::npos) symbol = &code_[++at];
+    }
+    return std::nullopt;
   }
 
  private:
+  using Loaded = Handle<CUmod_st*, &Driver::module_unload>;
+
   backend::ModuleInfo info_;
   std::string code_;
   const Adapter* adapter_;
-  Handle<CUmod_st*, &Driver::module_unload> module_;
+  std::shared_ptr<Loaded> module_ = std::make_shared<Loaded>();  // Shared with the memory of its variables.
 };
 
 }  // namespace gputools::detail::cu

@@ -5,6 +5,7 @@
 
 #include <gputools/detail/drivers/cuda/find_nvrtc.hpp>
 #include <gputools/detail/front/interface.hpp>
+#include <gputools/detail/runtime/unload.hpp>
 #include <gputools/detail/support/message.hpp>
 #include <gputools/detail/support/shared_library.hpp>
 #include <gputools/error.hpp>
@@ -50,7 +51,7 @@ class Nvrtc : Immovable {
       std::mutex mutex;
       std::vector<std::unique_ptr<Nvrtc>> libraries;
     };
-    static auto* const loaded = new Loaded;
+    static auto* const loaded = lasting(new Loaded);
     if (file.path.empty()) fail(ErrorCode::unsupported, {file.problem});
     const std::lock_guard lock(loaded->mutex);
     for (const auto& library : loaded->libraries) {

@@ -137,7 +137,12 @@ class Queue : Immovable {
     function.allow_shared(shared_bytes);
     // Starting while the kernel before is ending saves time on both the host and the device.
     const bool early = function.starts_early && last_.load(std::memory_order_relaxed) == Last::kernel;
-    if (draft_) {
+    if (launch.cooperative) {
+      if (draft_) fail(ErrorCode::unsupported, {"it has a cooperative launch"});
+      check(api.launch_cooperative(function.handle, x, y, z, width, height, depth, shared_bytes, handle(),
+                                   parameters_.data()),
+            "launching a cooperative kernel");
+    } else if (draft_) {
       draft_->add({function.handle, {x, y, z}, {width, height, depth}, shared_bytes, parameters_.data(), {}}, early);
     } else if (early) {
       const LaunchConfig config{{x, y, z}, {width, height, depth}, shared_bytes, handle(), &early_, 1};
@@ -233,7 +238,9 @@ class Queue : Immovable {
         words_[i] = argument.offset + (bytes != nullptr ? static_cast<const Memory*>(bytes)->pointer : 0);
         bytes = &words_[i];
       } else if (argument.kind == Kind::image2d || argument.kind == Kind::image3d) {
-        bytes = &static_cast<const Image*>(bytes)->argument();
+        const auto* image = static_cast<const Image*>(bytes);
+        if (argument.offset != 0) words_[i] = image->texture(argument.offset);
+        bytes = argument.offset != 0 ? static_cast<const void*>(&words_[i]) : &image->argument();
       }
       parameters_[i] = const_cast<void*>(bytes);
     }

@@ -61,12 +61,12 @@ class ArgumentBinder {
   void bind(const backend::KernelSignature& kernel, const GivenArguments& given) {
     kernel_ = &kernel;
     count_ = given.kept.size() + given.direct.size();
-    if (kernel.parameters_known && count_ != kernel.parameters.size()) refuse_count();
     if (count_ > arguments_.size()) make_room(count_);
     touched_ = 0;
     local_bytes_ = 0;
     kept_bytes_ = given.kept_bytes;
     index_ = 0;
+    if (kernel.parameters_known && count_ != kernel.parameters.size()) return bind_with_textures(given);
     for (const Given& argument : given.kept) bind_next(argument);
     for (const Given& argument : given.direct) bind_next(argument);
     check_overlaps();
@@ -228,25 +228,67 @@ class ArgumentBinder {
     check_owner(given, "image");
     const Block& block = block_of(given.block);
     const Kind kind = block.image.dimensions == 2 ? Kind::image2d : Kind::image3d;
-    if (!takes(wanted, kind)) refuse(given);
+    if (!takes(wanted, kind)) refuse(given, {takes_texture(wanted) ? ", which needs a Sampler after it" : ""});
     touches_[touched_++] = {{given.block, 0, block.capacity}, index_, !wanted.read_only};
     put(kind, block.handle);
   }
 
-  [[gnu::noinline]] void bind_sampler(const Given& given, const Parameter& wanted) {
+  [[nodiscard]] std::uint32_t sampler_bits(const Given& given) const {
     const bool normalized = (given.word & 1) != 0;
     const auto addressing = static_cast<Addressing>((given.word >> 8) & 255);
     const auto filter = static_cast<Filter>(given.word >> 16);
-    if (!takes(wanted, Kind::sampler)) refuse(given);
     if (addressing > Addressing::mirrored_repeat || filter > Filter::linear) refuse(given, {" with an unknown mode"});
     if (addressing >= Addressing::repeat && !normalized) {
       refuse(given, {" that repeats, which needs normalized coordinates"});
     }
-    put_word(Kind::sampler,
-             (normalized ? abi::sampler_normalized : 0) |
-                 static_cast<std::uint32_t>(addressing) * abi::sampler_addressing_step |
-                 (filter == Filter::linear ? abi::sampler_linear : abi::sampler_nearest),
-             4);
+    return (normalized ? abi::sampler_normalized : 0) |
+           static_cast<std::uint32_t>(addressing) * abi::sampler_addressing_step |
+           (filter == Filter::linear ? abi::sampler_linear : abi::sampler_nearest);
+  }
+
+  [[gnu::noinline]] void bind_sampler(const Given& given, const Parameter& wanted) {
+    if (!takes(wanted, Kind::sampler)) refuse(given);
+    put_word(Kind::sampler, sampler_bits(given), 4);
+  }
+
+  /// Whether it may be a `cudaTextureObject_t`, which is a 64-bit integer.
+  [[nodiscard]] bool takes_texture(const Parameter& wanted) const noexcept {
+    return !kernel_->opencl_c && wanted.size == 8 && !wanted.pointer && !backend::is_floating(wanted.scalar);
+  }
+
+  /// For a list that is not as long as the parameters. In CUDA C++, an image and the sampler after it fill one.
+  [[gnu::noinline]] void bind_with_textures(const GivenArguments& given) {
+    const std::size_t total = count_;
+    const auto at = [&](std::size_t i) -> const Given& {
+      return i < given.kept.size() ? given.kept[i] : given.direct[i - given.kept.size()];
+    };
+    const auto starts_pair = [&](std::size_t i) {
+      return !kernel_->opencl_c && i + 1 < total && at(i).kind == Given::Kind::image &&
+             at(i + 1).kind == Given::Kind::sampler;
+    };
+    for (std::size_t i = 0; i < total; ++i) count_ -= starts_pair(i) ? 1U : 0U;
+    if (count_ != kernel_->parameters.size()) refuse_count();
+    for (std::size_t i = 0; i < total; ++i, ++index_) {
+      if (starts_pair(i)) {
+        bind_texture(at(i), at(i + 1));
+        ++i;
+      } else {
+        bind_one(at(i), parameter(index_));
+      }
+    }
+    check_overlaps();
+  }
+
+  void bind_texture(const Given& image, const Given& sampler) {
+    check_owner(image, "image");
+    const Block& block = block_of(image.block);
+    const std::uint32_t bits = sampler_bits(sampler);
+    if (!takes_texture(parameter(index_))) refuse(image, {" with a Sampler"});
+    if ((bits & abi::sampler_linear) != 0 && !block.image.normalized && !backend::is_floating(block.image.scalar)) {
+      refuse(image, {" with a linear filter, which needs floating-point or Normalized pixels"});
+    }
+    touches_[touched_++] = {{image.block, 0, block.capacity}, index_, false};
+    put(block.image.dimensions == 2 ? Kind::image2d : Kind::image3d, block.handle, 0, bits);
   }
 
   void check_owner(const Given& given, const char* what) const {

@@ -19,7 +19,10 @@
 namespace gputools::detail {
 
 /// A kernel of a loaded program.
+class Symbols;
+
 struct KernelCore {
+  const Symbols* symbols = nullptr;  ///< Those of its program.
   const backend::KernelSignature* signature = nullptr;
   backend::KernelLimits limits{};  ///< Valid once `loaded`.
   std::atomic<bool> loaded{false};
@@ -97,6 +100,7 @@ inline void plan_launch(backend::Launch& launch, const LaunchSettings& settings,
   launch.groups = {1, 1, 1};
   launch.group_size = checked_group(grid, kernel, device);
   launch.global_offset = settings.global_offset;
+  launch.cooperative = settings.cooperative;
   launch.dimensions = std::max(grid.extent.dimensions(), grid.group_size.dimensions());
   for (unsigned axis = 0; axis < 3; ++axis) {
     const std::size_t extent = grid.extent[axis];

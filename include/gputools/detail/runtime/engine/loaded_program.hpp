@@ -5,6 +5,7 @@
 #include <gputools/detail/front/interface.hpp>
 #include <gputools/detail/runtime/binary/container.hpp>
 #include <gputools/detail/runtime/engine/geometry.hpp>
+#include <gputools/detail/runtime/engine/symbols.hpp>
 #include <gputools/detail/runtime/process.hpp>
 
 #include <algorithm>
@@ -60,6 +61,22 @@ struct KernelOf : KernelCore {
   std::unique_ptr<typename B::Function> function;
 };
 
+/// Throws unless all of the launch's groups can run at the same time.
+template <class B>
+[[gnu::noinline]] void check_cooperative(KernelCore& kernel, const backend::Launch& launch) {
+  if constexpr (backend::HasCooperativeLaunches<B>) {
+    if (!kernel.signature->opencl_c) {
+      const std::size_t size = launch.group_size[0] * launch.group_size[1] * launch.group_size[2];
+      const std::size_t groups = launch.groups[0] * launch.groups[1] * launch.groups[2];
+      const std::size_t limit = static_cast<KernelOf<B>&>(kernel).function->resident_groups(size, launch.local_bytes);
+      if (groups <= limit) return;
+      refuse_launch(kernel, {"a cooperative launch has ", groups, " groups of ", size, " work items, but the limit is ",
+                             limit, " such groups at a time"});
+    }
+  }
+  refuse_launch(kernel, {"cooperative needs a kernel in CUDA C++"}, ErrorCode::unsupported);
+}
+
 /// A module on a device. Each kernel is fetched from the driver when it is first asked for.
 template <class B>
 class LoadedProgram final : public ProgramCore {
@@ -68,7 +85,10 @@ class LoadedProgram final : public ProgramCore {
       : module_(std::move(module)), index_(module_.info().kernels), kernels_(index_.sorted().size()) {
     device = &owner;
     from_cache = cached;
-    for (std::size_t i = 0; i < kernels_.size(); ++i) kernels_[i].signature = index_.sorted()[i];
+    for (std::size_t i = 0; i < kernels_.size(); ++i) {
+      kernels_[i].signature = index_.sorted()[i];
+      kernels_[i].symbols = &symbols_;
+    }
   }
 
   [[nodiscard]] std::string packed_for_cache() const {
@@ -104,6 +124,8 @@ class LoadedProgram final : public ProgramCore {
     return kernel;
   }
 
+  Range symbol(std::string_view name) { return symbols_.find<B>(module_, *device, name); }
+
  private:
   [[gnu::noinline]] void load(KernelOf<B>& kernel) {
     const std::lock_guard lock(mutex_);
@@ -118,6 +140,7 @@ class LoadedProgram final : public ProgramCore {
   KernelIndex index_;
   mutable std::mutex mutex_;
   std::vector<KernelOf<B>> kernels_;
+  Symbols symbols_;
 };
 
 }  // namespace gputools::detail

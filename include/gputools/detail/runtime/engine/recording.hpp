@@ -14,6 +14,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <span>
 #include <utility>
 #include <vector>
@@ -101,6 +102,7 @@ struct Recording : Immovable {
 
   std::vector<const Command*> commands;
   std::map<BlockCore*, bool> uses;
+  std::set<const Symbols*> symbols;  ///< Those of each program that it launches, which may grow after it is recorded.
   FaultWatch faults;
   std::shared_ptr<void> native;  ///< The back end's `Graph`, if it made one.
 
@@ -125,6 +127,9 @@ struct Recording : Immovable {
       for (const auto& [block, writes] : part.uses) uses[block] |= writes;
       faults.add(part.faults);
       stack.pop_back();
+    }
+    for (const Command* command : commands) {
+      if (command->kind == Command::Kind::launch) symbols.insert(command->kernel->symbols);
     }
   }
 

@@ -158,6 +158,19 @@ class RunQueue final : public QueueRuns<B> {
     return &static_cast<LoadedProgram<B>&>(program).kernel(name);
   }
 
+  Range find_symbol(ProgramCore& program, std::string_view name, std::size_t element_size,
+                    std::size_t alignment) override {
+    enter("symbol");
+    check_owner("symbol", *program.device, "program");
+    const Range range = static_cast<LoadedProgram<B>&>(program).symbol(name);
+    if (range.size % element_size != 0 || address_of(range) % alignment != 0) {
+      fail(ErrorCode::invalid_argument, {"symbol: \"", name, "\" has ", range.size,
+                                         " bytes, which are not whole, aligned elements of ", element_size});
+    }
+    retain(range.block);
+    return range;
+  }
+
   void launch(const Frame& frame, const LaunchSettings& settings, const GivenArguments& given) override {
     enter("run");
     binder_.bind(*settings.kernel->signature, given);
@@ -166,6 +179,7 @@ class RunQueue final : public QueueRuns<B> {
     plan_launch(command.launch, settings, binder_.local_bytes(), this->device->info);
     const Sizes& groups = command.launch.groups;
     if (groups[0] == 0 || groups[1] == 0 || groups[2] == 0) return;
+    if (settings.cooperative) check_cooperative<B>(*settings.kernel, command.launch);
     command.launch.arguments = binder_.arguments();
     for (const ArgumentBinder::Touch& touch : binder_.touches()) {
       if (!is_aligned(touch.range)) return launch_through_copies(frame, settings);
@@ -182,6 +196,7 @@ class RunQueue final : public QueueRuns<B> {
     keep_alive(recording);
     this->faults_.add(recording->faults);
     for (const auto& [block, writes] : recording->uses) use(block, writes);
+    for (const Symbols* symbols : recording->symbols) use_symbols(*symbols);
     if constexpr (backend::HasGraphs<B>) {
       if (recording->native != nullptr && trace_ == nullptr) {  // A trace shows each command.
         const std::lock_guard lock(recording->mutex);
@@ -301,6 +316,13 @@ class RunQueue final : public QueueRuns<B> {
       keep_alive(frame.program);
     }
     for (const ArgumentBinder::Touch& touch : binder_.touches()) use(touch.range.block, touch.writes);
+    use_symbols(*settings.kernel->symbols);
+  }
+
+  /// Nothing tells which of its program's variables a kernel touches, so it counts as writing them all.
+  void use_symbols(const Symbols& symbols) {
+    if (!symbols.any()) return;
+    for (BlockCore* block : symbols.blocks()) use(block, true);
   }
 
   /// Launches with an aligned copy in the place of each slice that the driver cannot take as it is.
