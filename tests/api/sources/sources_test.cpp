@@ -102,11 +102,13 @@ TEST_CASE("a float or a double in defines reaches the kernel exactly, and with i
   for (std::size_t i = 0; i < values.size(); ++i) {
     const std::string name = "F" + std::to_string(i);
     options.defines.emplace_back(name, values[i]);
-    body += "*out += as_uint(" + name + ") == " + std::to_string(std::bit_cast<std::uint32_t>(values[i])) + "u;";
+    body += "*out = *out * 10 + (as_uint(" + name + ") == " + std::to_string(std::bit_cast<std::uint32_t>(values[i])) +
+            "u);";
   }
   for (const gputools::Device& device : support::every_device()) {
     INFO(support::describe(device));
-    CHECK(result_of(Program::from_source(device, "kernel void k(global int* out) {" + body + '}', options), "k") == 7);
+    CHECK(result_of(Program::from_source(device, "kernel void k(global int* out) {" + body + '}', options), "k") ==
+          1111111);
   }
   CHECK(gputools::Define("A", -0.1).value == "(-0x1.999999999999ap-4)");
 }
@@ -171,5 +173,34 @@ TEST_CASE("a kernel's own local arrays can take all of limits().local_memory tha
       CHECK_THROWS_WITH(gpu.create_kernel("fill", 1, 1).run(out, gputools::LocalBuffer<int>(1000)),
                         ContainsSubstring("local memory"));
     });
+  }
+}
+
+TEST_CASE("a source takes NVIDIA's branches on NVIDIA's devices alone, on either back end") {
+  const auto* text = R"(
+    kernel void k(global int* out) {
+    #if defined(__NV_CL_C_VERSION) && defined(__NVPTX__) && defined(cl_nv_pragma_unroll) && !defined(__CUDACC__)
+      asm("mov.u32 %0, %1;" : "=r"(*out) : "r"(__NV_CL_C_VERSION));
+    #endif
+    })";
+  CHECK_THAT(gputools::Cuda::translate(text), ContainsSubstring("mov.u32"));
+  for (const gputools::Device& device : support::every_device()) {
+    INFO(support::describe(device));
+    CHECK(result_of(Program::from_source(device, text), "k") ==
+          (device.vendor() == gputools::Vendor::nvidia ? 120 : 3));
+  }
+}
+
+TEST_CASE("-cl-std=CL3.0 reaches every back end, and a driver that lacks a version says so") {
+  const auto* text = "kernel void k(global int* out) { *out = __OPENCL_C_VERSION__; }";
+  for (const gputools::Device& device : support::every_device()) {
+    INFO(support::describe(device));
+    try {
+      const int version = result_of(Program::from_source(device, text, {.flags = {"-cl-std=CL3.0"}}), "k");
+      CHECK(version == 300);
+    } catch (const gputools::BuildError& error) {
+      CHECK(device.backend_name() == "opencl");
+      CHECK_THAT(error.what(), ContainsSubstring("3.0"));
+    }
   }
 }

@@ -98,6 +98,7 @@ TEST_CASE("-cl-std chooses the language's version, and features have their macro
 TEST_CASE("__has_builtin knows the compiler's own functions, and does not expand its operand") {
   CHECK(holds("defined(__has_builtin) && __has_builtin(__builtin_inff)"));
   CHECK_FALSE(holds("__has_builtin(__builtin_no_such_thing) || __has_builtin(ONE) || __has_builtin(sin)"));
+  CHECK(holds("__has_attribute(overloadable) && !__has_attribute(cleanup) && !__has_feature(blocks)"));
 }
 
 TEST_CASE("the mathematical constants are the nearest doubles and floats") {

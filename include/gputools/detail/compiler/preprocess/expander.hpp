@@ -135,21 +135,24 @@ class Expander {
     return macros_->is_defined(name.text);
   }
 
-  ///     query: "__has_builtin" "(" identifier ")" | "__has_include" "(" header-name ")"
+  ///     query: "__has_include" "(" header-name ")"
+  ///          | ("__has_builtin" | "__has_attribute" | "__has_feature" | "__has_extension") "(" identifier ")"
   bool query(const Token& word) {
-    const bool of_builtin = word.text == "__has_builtin";
+    const bool of_name = word.text != "__has_include";
     std::vector<Token> operand;
     Token token;
     if (take(true).text == "(") {
-      const bool expands = !of_builtin && pending_.back().text != "<";
+      const bool expands = !of_name && pending_.back().text != "<";
       const auto read = [&] { return expands ? next() : take(true); };
       for (token = read(); token.kind != TokenKind::end && token.text != ")"; token = read()) operand.push_back(token);
     }
     const HeaderName header = spelled_header_name(operand, stream_->store);
-    if (token.text != ")" || (of_builtin ? operand.size() != 1 : header.name.empty())) {
-      fail_at(stream_->files, word, {"expected ", word.text, of_builtin ? "(NAME)" : "(\"file\") or (<file>)"});
+    if (token.text != ")" || (of_name ? operand.size() != 1 : header.name.empty())) {
+      fail_at(stream_->files, word, {"expected ", word.text, of_name ? "(NAME)" : "(\"file\") or (<file>)"});
     }
-    return of_builtin ? is_listed(operand[0].text, compiler_builtins) : reader_->has_include(header);
+    if (!of_name) return reader_->has_include(header);
+    if (word.text == "__has_attribute") return is_listed(operand[0].text, compiler_attributes);
+    return word.text == "__has_builtin" && is_listed(operand[0].text, compiler_builtins);
   }
 
   void spend(std::size_t tokens, const Token& name) {

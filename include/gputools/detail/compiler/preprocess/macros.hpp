@@ -21,7 +21,7 @@ inline constexpr std::size_t max_macro_parameters = 256;
 inline constexpr std::size_t max_pushed_macros = 1024;
 
 struct Macro {
-  /// A `query` is `__has_include` or `__has_builtin`, which counts as defined but has a meaning only in a condition.
+  /// A `query` is one like `__has_include`, which counts as defined but has a meaning only in a condition.
   enum class Form : std::uint8_t { none, query, object, function, variadic, line, file, counter };
 
   Form form = Form::none;
@@ -99,7 +99,8 @@ class Macros {
     if (name == "__LINE__") return {.form = Macro::Form::line};
     if (name == "__FILE__") return {.form = Macro::Form::file};
     if (name == "__COUNTER__") return {.form = Macro::Form::counter};
-    if (name == "__has_include" || name == "__has_builtin") return {.form = Macro::Form::query, .predefined = true};
+    if (name.starts_with("__has_") && is_listed(name.substr(6), "include builtin attribute feature extension"))
+      return {.form = Macro::Form::query, .predefined = true};
     const std::string definition = predefined_macro(name, *options_, extensions_);
     if (definition.empty()) return {};
     Macro macro = parse({}, lex_line(definition, name, stream_->store));

@@ -7,6 +7,7 @@
 #include <gputools/detail/support/message.hpp>
 #include <gputools/options.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -21,6 +22,12 @@ inline constexpr std::string_view predefined_macros = R"cl(
 #define CL_VERSION_2_0 200
 #define CL_VERSION_3_0 300
 #define __ENDIAN_LITTLE__ 1
+#define __LITTLE_ENDIAN__ 1
+#define __ORDER_LITTLE_ENDIAN__ 1234
+#define __ORDER_BIG_ENDIAN__ 4321
+#define __BYTE_ORDER__ 1234
+#define __LP64__ 1
+#define __SIZEOF_POINTER__ 8
 #define __IMAGE_SUPPORT__ 1
 #define __STDC__ 1
 #define __STDC_VERSION__ 199901L
@@ -167,7 +174,11 @@ inline std::string predefined_macro(std::string_view name, const BuildOptions& o
   if (name[0] >= 'a' && name != "kernel_exec") return {};
   const int version = language_version(options);
   if (name == "__OPENCL_C_VERSION__") return concat({' ', version});
-  if (name == "__OPENCL_VERSION__") return version < 200 ? " 120" : " 300";
+  if (name == "__OPENCL_VERSION__") return concat({' ', std::max(version, 120)});
+  // Sources choose their code for NVIDIA by these. CUDA has the extension too, so it takes the same branches.
+  if (name == "__NV_CL_C_VERSION" || name == "__NVPTX__" || name == "__PTX__") {
+    return is_listed("cl_nv_pragma_unroll", extensions) ? concat({' ', name.ends_with("VERSION") ? version : 1}) : "";
+  }
   if (name == "__FAST_RELAXED_MATH__") return has_build_flag(options, "-cl-fast-relaxed-math") ? " 1" : "";
   const std::string_view always = definition_in(predefined_macros, name);
   return std::string(always.empty() && version >= 200 ? definition_in(predefined_macros_2_0, name) : always);

@@ -23,7 +23,7 @@ inline int language_version(const BuildOptions& options) {
 inline constexpr std::string_view translated_extensions =
     "cl_khr_fp64 cl_khr_byte_addressable_store cl_khr_global_int32_base_atomics cl_khr_global_int32_extended_atomics "
     "cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics cl_khr_int64_base_atomics "
-    "cl_khr_int64_extended_atomics cl_khr_3d_image_writes cl_khr_integer_dot_product "
+    "cl_khr_int64_extended_atomics cl_khr_3d_image_writes cl_nv_pragma_unroll cl_khr_integer_dot_product "
     "__opencl_c_integer_dot_product_input_4x8bit __opencl_c_integer_dot_product_input_4x8bit_packed";
 
 /// More of them, which the library also supplies on NVIDIA's OpenCL.
@@ -37,7 +37,13 @@ inline constexpr std::string_view translated_features =
     "__opencl_c_fp64 __opencl_c_int64 __opencl_c_images __opencl_c_3d_image_writes";
 
 /// The names for which `__has_builtin` is true on CUDA. As in Clang, OpenCL C's own functions are not among them.
-inline constexpr std::string_view compiler_builtins = "__builtin_inf __builtin_inff __builtin_nanf";
+inline constexpr std::string_view compiler_builtins =
+    "__builtin_expect __builtin_huge_val __builtin_huge_valf __builtin_inf __builtin_inff __builtin_nan "
+    "__builtin_nanf __builtin_offsetof";
+
+/// The attributes that have their effect on CUDA, for which `__has_attribute` is true there.
+inline constexpr std::string_view compiler_attributes =
+    "aligned always_inline noinline overloadable packed reqd_work_group_size";
 
 }  // namespace gputools::detail
 
