@@ -97,8 +97,10 @@ TEST_CASE("the toolkit's headers are found beside NVRTC, or the error says what 
   CHECK_THROWS_WITH(kernels_of("#include <mine.h>"), ContainsSubstring("add the file's folder"));
   CHECK_THROWS_WITH(kernels_of("kernel void k(global int* a) {}"), ContainsSubstring("this looks like OpenCL C"));
   try {
-    CHECK(kernels_of("#include <stdint.h>\n#include <cuda/std/cstdint>\n#include <cuda_fp16.h>\n"
-                     "__global__ void k(const half2* a, __half b, uint64_t c) {}")["k"] == "const half2*;half;ulong;");
+    auto kernels = kernels_of(
+        "#include <stdint.h>\n#include <cuda/std/cstdint>\n#include <cuda_fp16.h>\n"
+        "__global__ void k(const half2* a, __half b, uint64_t c) {}");
+    CHECK(kernels["k"] == "const half2*;half;ulong;");
   } catch (const BuildError& error) {
     REQUIRE_THAT(error.what(), ContainsSubstring("is not beside NVRTC"));
     SKIP_TEST("the CUDA toolkit's headers are not installed");

@@ -39,7 +39,10 @@ void require_invalid_if_cut(const Device& device, const std::string& code) {
   });
 }
 
-std::string fixture() { return support::Shell().read(GPUTOOLS_SOURCE_DIR "/tests/runtime/fixtures/format-1.bin"); }
+std::string fixture(int version) {
+  return support::Shell().read(GPUTOOLS_SOURCE_DIR "/tests/runtime/fixtures/format-" + std::to_string(version) +
+                               ".bin");
+}
 
 }  // namespace
 
@@ -180,7 +183,7 @@ TEST_CASE("bytes that end within a magic number reach no driver") {
 
 TEST_CASE("a binary of format version 1 opens, with its signatures") {
   with_fakes([] {
-    const Program program = Program::from_binary(Device::best(), fixture());
+    const Program program = Program::from_binary(Device::best(), fixture(1));
     REQUIRE(program.kernel_names() == std::vector<std::string>{"add", "reverse"});
     const backend::Parameter& a = program.signature("add").parameters.at(1);
     REQUIRE((a.name == "a" && a.type == "global const uint*" && a.read_only && a.scalar == backend::Scalar::u32));
@@ -189,13 +192,18 @@ TEST_CASE("a binary of format version 1 opens, with its signatures") {
   });
 }
 
-TEST_CASE("a binary of format version 1 runs on a CUDA GPU") {
+TEST_CASE("a binary of format version 2 opens, with its signatures") {
+  const backend::KernelSignature kernel = detail::unpack(fixture(2)).info.kernels.at(0);
+  REQUIRE((kernel.name == "spread" && kernel.dynamic_local == 52'000 && kernel.parameters.at(1).name == "step"));
+}
+
+TEST_CASE("a binary of each format version runs on a CUDA GPU") {
   in_child([] {
     for (const Device& device : devices_on("cuda")) {
       if (device.compute_capability() < ComputeCapability{7, 5}) SKIP_TEST("the GPU is older than sm_75");
       Program program;
       try {
-        program = Program::from_binary(device, fixture());
+        program = Program::from_binary(device, fixture(1));
       } catch (const BuildError& error) {
         REQUIRE_THAT(error.what(), ContainsSubstring("UNSUPPORTED_PTX_VERSION"));
         SKIP_WITHOUT_GPU("the driver is older than CUDA 13");
@@ -206,6 +214,11 @@ TEST_CASE("a binary of format version 1 runs on a CUDA GPU") {
         gpu.create_kernel("reverse", 1, 4).global_offset(2).run(words, LocalBuffer<std::uint32_t>(4));
         return gpu.read_buffer(words);
       }) == Words{1, 2, 6, 5, 4, 3});
+      REQUIRE(Program::from_binary(device, fixture(2)).run([](Scope& gpu) {
+        const auto out = gpu.create_buffer<std::uint32_t>(1);
+        gpu.create_kernel("spread", 1, 1).run(out, 7);
+        return gpu.read_buffer(out);
+      }) == Words{12'014});
     }
   });
 }
