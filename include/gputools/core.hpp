@@ -20,6 +20,7 @@
 #include <gputools/program.hpp>
 #include <gputools/sampler.hpp>
 #include <gputools/scope.hpp>
+#include <gputools/struct.hpp>
 #include <gputools/vector.hpp>
 #include <gputools/version.hpp>
 
