@@ -10,7 +10,7 @@ INCLUDE = re.compile(r"^#include <gputools/(.+?)>", re.M)
 # From the top down. A header is in the first layer that has a prefix of its path. Parts of one layer are strangers.
 LAYERS: list[tuple[str, list[tuple[str, ...]]]] = [
     ("umbrella and discovery", [("gputools.hpp", "backend/register.hpp", "detail/discovery/")]),
-    ("algorithms", [("algorithm.hpp", "detail/algorithms/")]),
+    ("algorithms", [("algorithm.hpp", "sequence.hpp", "detail/algorithms/")]),
     ("back ends", [("cuda/", "detail/drivers/cuda/"), ("opencl/", "detail/drivers/opencl/")]),
     ("runtime: engine", [("detail/runtime/engine/",)]),
     ("runtime: memory, cache and trace",
@@ -23,7 +23,7 @@ LAYERS: list[tuple[str, list[tuple[str, ...]]]] = [
     ("compiler: built-ins", [("detail/compiler/builtins/",)]),
     ("compiler: text", [("detail/compiler/text/",)]),
     ("front end", [("core.hpp", "buffer.hpp", "device.hpp", "future.hpp", "graph.hpp", "grid.hpp", "host_buffer.hpp",
-                    "image.hpp", "kernel.hpp", "program.hpp", "scope.hpp", "detail/front/")]),
+                    "image.hpp", "kernel.hpp", "program.hpp", "scope.hpp", "struct.hpp", "detail/front/")]),
     ("the back ends' types", [("backend/",)]),
     ("vocabulary", [("device_info.hpp", "error.hpp", "half.hpp", "identity.hpp", "options.hpp", "sampler.hpp",
                      "settings.hpp", "vector.hpp", "version.hpp")]),
