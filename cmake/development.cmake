@@ -37,6 +37,17 @@ endif()
 include("${CMAKE_CURRENT_LIST_DIR}/gputools_compiled.cmake")
 target_link_libraries(gputools_compiled PRIVATE gputools_warnings)
 
+# gputools_precompile(NAME HEADER LIBRARIES...) compiles a header once, for the targets that say REUSE_FROM NAME.
+# A target whose flags do not suit the result reads the header's text instead.
+set(CMAKE_PCH_WARN_INVALID OFF)
+file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/empty.cpp" CONTENT "")
+function(gputools_precompile name header)
+  add_library(${name} OBJECT EXCLUDE_FROM_ALL "${PROJECT_BINARY_DIR}/empty.cpp")
+  target_link_libraries(${name} PRIVATE gputools_warnings ${ARGN})
+  target_precompile_headers(${name} PRIVATE "${header}")
+endfunction()
+gputools_precompile(precompiled_core <gputools/core.hpp> gputools::compiled)
+
 # gputools_target(target [STANDALONE])
 # Gives any target the library, the warnings, and examples/ as an include folder. A STANDALONE one uses the
 # headers alone, and any other links gputools::compiled.
@@ -45,6 +56,10 @@ function(gputools_target target)
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/examples")
   if(NOT "STANDALONE" IN_LIST ARGN)
     target_link_libraries(${target} PRIVATE gputools::compiled)
+    # Only in the tests' builds. Any other compiles an example just as a user's project would.
+    if(CMAKE_BUILD_TYPE STREQUAL "None")
+      target_precompile_headers(${target} REUSE_FROM precompiled_core)
+    endif()
   endif()
 endfunction()
 
@@ -61,9 +76,9 @@ function(gputools_test name)
   gputools_example(test_${name} ${ARGN})
   target_link_libraries(test_${name} PRIVATE gputools_test_support)
   if("STANDALONE" IN_LIST ARGN)
-    target_precompile_headers(test_${name} REUSE_FROM precompiled_STANDALONE)
+    target_precompile_headers(test_${name} REUSE_FROM precompiled_standalone_test)
   else()
-    target_precompile_headers(test_${name} REUSE_FROM precompiled_COMPILED)
+    target_precompile_headers(test_${name} REUSE_FROM precompiled_test)
   endif()
   add_test(NAME ${name} COMMAND test_${name})
   set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT "GPUTOOLS_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache")

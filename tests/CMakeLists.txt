@@ -21,14 +21,8 @@ endif()
 # An exception that escapes from an assertion then ends its test case, and each assertion compiles to less code.
 target_compile_definitions(gputools_test_support INTERFACE CATCH_CONFIG_FAST_COMPILE)
 
-# The precompiled headers that gputools_test uses. A test whose flags do not suit them reads the header's text.
-set(CMAKE_PCH_WARN_INVALID OFF)
-file(CONFIGURE OUTPUT empty.cpp CONTENT "")
-foreach(kind COMPILED STANDALONE)
-  add_library(precompiled_${kind} OBJECT EXCLUDE_FROM_ALL "${CMAKE_CURRENT_BINARY_DIR}/empty.cpp")
-  gputools_target(precompiled_${kind} ${kind})
-  target_link_libraries(precompiled_${kind} PRIVATE gputools_test_support)
-  target_precompile_headers(precompiled_${kind} PRIVATE support/precompiled.hpp)
-endforeach()
+# For gputools_test.
+gputools_precompile(precompiled_test support/precompiled.hpp gputools_test_support gputools::compiled)
+gputools_precompile(precompiled_standalone_test support/precompiled.hpp gputools_test_support gputools::gputools)
 
 gputools_add_folders()

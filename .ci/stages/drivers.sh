@@ -11,7 +11,7 @@ stage_intel() {
   export LD_LIBRARY_PATH=$work/intel OCL_ICD_VENDORS=$intel/etc/OpenCL/vendors GPUTOOLS_BACKEND=opencl
   [[ $("$build/bin/devices") != *pthread* ]] || die "PoCL was found in the place of Intel's runtime"
   "$build/bin/add"
-  ctest --test-dir "$build" --parallel "$jobs" --output-on-failure --no-tests=error --exclude-regex '_large$|^nvcc_'
+  ctest --test-dir "$build" --parallel "$jobs" --output-on-failure --no-tests=error --exclude-regex '_large$'
   run_examples
 }
 

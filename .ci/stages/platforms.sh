@@ -29,6 +29,15 @@ stage_macros() {
   done
 }
 
+# nvcc rewrites the host code of a .cu file, and gets some C++20 wrong.
+stage_nvcc() {
+  local nvcc
+  nvcc=$(PATH=$PATH:/usr/local/cuda/bin command -v nvcc) || nvcc=$(conda_package nvcc cuda-nvcc)/bin/nvcc
+  printf '#include <gputools/%s>\n' "${entry_headers[@]}" >"$work/for-nvcc.hpp"
+  "$nvcc" -std=c++20 -ccbin "${CXX:-g++}" -x cu -Xcompiler -Werror -Iinclude -include "$work/for-nvcc.hpp" \
+    -c tests/api/suite/child.cpp -o "$work/nvcc.o"
+}
+
 stage_windows() {
   local compile=(x86_64-w64-mingw32-g++-posix "${strict[@]}" -Iexamples -isystem "$work/khronos")
   mkdir "$work/khronos"

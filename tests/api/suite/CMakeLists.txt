@@ -32,10 +32,3 @@ elseif(TARGET OpenCL::OpenCL)
 else()
   gputools_skip("the tests that share memory with other libraries" ocl-icd-opencl-dev)
 endif()
-
-# nvcc rewrites the host code of a .cu file, and gets some C++20 wrong.
-if(CUDAToolkit_NVCC_EXECUTABLE AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12)
-  add_test(NAME nvcc_compiles_the_headers
-           COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -std=c++20 -x cu -Xcompiler -Werror "-I${PROJECT_SOURCE_DIR}/include"
-                   -c "${CMAKE_CURRENT_SOURCE_DIR}/child.cpp")
-endif()

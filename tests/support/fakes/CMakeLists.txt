@@ -9,19 +9,23 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(folder "${CMAKE_CURRENT_BINARY_DIR}")
 
+gputools_precompile(precompiled_fakes core.hpp)
 add_library(fake_machine SHARED core.cpp kernels.cpp)
+target_precompile_headers(fake_machine REUSE_FROM precompiled_fakes)
 target_link_libraries(fake_machine PRIVATE gputools_warnings Threads::Threads)
 
 add_library(fake_cuda_base OBJECT cuda_devices.cpp cuda_memory.cpp cuda_streams.cpp)
 add_library(fake_cuda_modules OBJECT cuda_modules.cpp)
 foreach(part fake_cuda_base fake_cuda_modules)
   target_link_libraries(${part} PRIVATE gputools::gputools gputools_warnings)
+  target_precompile_headers(${part} REUSE_FROM precompiled_fakes)
 endforeach()
 
 # Builds FOLDER/libNAME.so.VERSION.
 function(add_fake target subfolder name version)
   add_library(${target} SHARED ${ARGN})
   target_link_libraries(${target} PRIVATE fake_machine gputools::gputools gputools_warnings)
+  target_precompile_headers(${target} REUSE_FROM precompiled_fakes)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} SOVERSION ${version}
                                              LIBRARY_OUTPUT_DIRECTORY "${folder}/${subfolder}")
   add_dependencies(gputools_fakes ${target})
