@@ -232,6 +232,12 @@ TEST_CASE("each other constant has the driver's value") {
   CHECK(same_value(cu::pointer_range_size, CU_POINTER_ATTRIBUTE_RANGE_SIZE));
   CHECK(same_value(cu::jit_error_log, CU_JIT_ERROR_LOG_BUFFER));
   CHECK(same_value(cu::jit_error_log_size, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES));
+  CHECK(same_value(cu::jit_max_registers, CU_JIT_MAX_REGISTERS));
+  CHECK(same_value(cu::jit_optimization_level, CU_JIT_OPTIMIZATION_LEVEL));
+  CHECK(same_value(cu::not_found, CUDA_ERROR_NOT_FOUND));
+  CHECK(same_value(cu::address_wrap, CU_TR_ADDRESS_MODE_WRAP));
+  CHECK(same_value(cu::address_mirror, CU_TR_ADDRESS_MODE_MIRROR));
+  CHECK(same_value(cu::normalized_coordinates, CU_TRSF_NORMALIZED_COORDINATES));
   CHECK(same_value(cu::jit_input_ptx, CU_JIT_INPUT_PTX));
   CHECK(same_value(cu::format_u8, CU_AD_FORMAT_UNSIGNED_INT8));
   CHECK(same_value(cu::format_u8 + 1, CU_AD_FORMAT_UNSIGNED_INT16));

@@ -1,5 +1,7 @@
 // When an entry is a hit, when it is a miss, and when it goes.
 
+#include <gputools/cuda/backend.hpp>
+#include <gputools/detail/drivers/cuda/api.hpp>
 #include <gputools/detail/drivers/cuda/find_nvrtc.hpp>
 #include <gputools/detail/runtime/cache/store.hpp>
 
@@ -204,6 +206,15 @@ TEST_CASE("the driver gets a program's flags again when it loads its binary") {
     REQUIRE_THAT(std::exchange(machine().opencl_flags, ""), ContainsSubstring("-cl-denorms-are-zero"));
     (void)Program::from_binary(Device::best(), binary);
     REQUIRE_THAT(machine().opencl_flags, ContainsSubstring("-cl-denorms-are-zero"));
+  });
+}
+
+TEST_CASE("the flags that PTX does not hold reach the driver's compiler") {
+  with_fakes([] {
+    const BuildOptions options{.defines = answering(0).defines, .flags = {"-cl-nv-maxrregcount=40 -cl-opt-disable"}};
+    (void)Program::from_binary(Device::best(), Cuda::compile(answer_source, "compute_75", options));
+    REQUIRE(machine().jit_options.at(detail::cu::jit_max_registers) == 40);
+    REQUIRE(machine().jit_options.at(detail::cu::jit_optimization_level) == 0);
   });
 }
 

@@ -124,6 +124,12 @@ TEST_CASE("a process that ignores SIGCHLD gets the right result, or an error tha
         REQUIRE_THAT(error.what(), ContainsSubstring("SIGCHLD"));
         REQUIRE_THAT(error_of(ErrorCode::unsupported, [&] { (void)program.binary(); }), ContainsSubstring("SIGCHLD"));
       }
+      try {
+        (void)Program::from_source(device, "typedef struct { int a[ANSWER % 999 + 1]; } S; kernel void k(S s) {}",
+                                   answering(number));
+      } catch (const Error& error) {
+        REQUIRE_THAT(error.what(), ContainsSubstring("SIGCHLD"));  // A struct's size is asked of a kernel.
+      }
       REQUIRE(std::signal(SIGCHLD, SIG_DFL) != SIG_ERR);
       REQUIRE(answer_of(program) == first_answer + number);
     }

@@ -93,6 +93,7 @@ GPUTOOLS_FAKE_EXPORT cu::Result cuLinkCreate_v2(unsigned count, int* options, vo
   return work(__func__, [&] {
     Link link;
     for (unsigned i = 0; i < count; ++i) {
+      machine().jit_options[options[i]] = number_of(values[i]);
       if (options[i] == cu::jit_error_log) link.log = static_cast<char*>(values[i]);
       if (options[i] == cu::jit_error_log_size) link.log_size = number_of(values[i]);
     }

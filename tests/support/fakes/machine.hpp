@@ -68,12 +68,13 @@ struct Machine {
   bool lost = false;             ///< Whether the device has faulted.
   std::vector<Launch> launches;  ///< Those that have run.
   std::size_t compilations = 0;
-  std::string compiled_for;           ///< NVRTC's last target.
-  std::string opencl_flags;           ///< Those of the last build.
-  const void* ptx_address = nullptr;  ///< Where the driver last read PTX.
-  std::size_t pageable_bytes = 0;     ///< Transferred from or to memory that is not pinned.
-  std::size_t pinned_bytes = 0;       ///< Pinned now.
-  std::size_t device_bytes = 0;       ///< Allocated now.
+  std::string compiled_for;                ///< NVRTC's last target.
+  std::string opencl_flags;                ///< Those of the last build.
+  std::map<int, std::size_t> jit_options;  ///< What the driver's compiler of PTX has been told.
+  const void* ptx_address = nullptr;       ///< Where the driver last read PTX.
+  std::size_t pageable_bytes = 0;          ///< Transferred from or to memory that is not pinned.
+  std::size_t pinned_bytes = 0;            ///< Pinned now.
+  std::size_t device_bytes = 0;            ///< Allocated now.
 };
 
 Machine& machine();

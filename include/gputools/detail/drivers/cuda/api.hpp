@@ -74,7 +74,7 @@ enum Attribute : int {
 
 enum FunctionAttribute : int { function_max_threads = 0, function_shared_bytes = 1, function_max_dynamic_shared = 8 };
 enum PointerAttribute : int { pointer_range_start = 11, pointer_range_size = 12 };
-enum JitOption : int { jit_error_log = 5, jit_error_log_size = 6 };
+enum JitOption : int { jit_max_registers = 0, jit_error_log = 5, jit_error_log_size = 6, jit_optimization_level = 7 };
 enum ArrayFormat : int { format_u8 = 1, format_i8 = 8, format_f16 = 0x10, format_f32 = 0x20 };
 
 inline constexpr int jit_input_ptx = 1;

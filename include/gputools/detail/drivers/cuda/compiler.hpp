@@ -74,6 +74,9 @@ inline Compiled compile(const Nvrtc& nvrtc, const backend::Source& source, std::
 
   backend::ModuleInfo info = std::move(unit.info);
   info.target = target;
+  for (const std::string& flag : unit.flags) {
+    if (!flag.starts_with("-I")) append(info.flags, {flag, ' '});
+  }
   Compilation built(nvrtc, unit, source);
   for (const std::string& instance : source.options.instances) built.instantiate(instance);
   const int result = built.run();

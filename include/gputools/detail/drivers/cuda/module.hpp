@@ -3,6 +3,7 @@
 
 #include <gputools/backend/binary.hpp>
 #include <gputools/backend/command.hpp>
+#include <gputools/detail/compiler/text/characters.hpp>
 #include <gputools/detail/drivers/cuda/adapter.hpp>
 #include <gputools/detail/drivers/cuda/handle.hpp>
 #include <gputools/detail/drivers/cuda/memory.hpp>
@@ -11,7 +12,6 @@
 #include <gputools/detail/support/on_exit.hpp>
 
 #include <algorithm>
-#include <array>
 #include <atomic>
 #include <cstddef>
 #include <memory>
@@ -82,18 +82,38 @@ class Function {
   std::atomic<std::size_t> allowed_dynamic_;
 };
 
-/// The cubin that the driver makes of PTX. Terminated PTX reaches it at the caller's own address.
+/// The last number in `flags` that follows `name`, with or without a `=` or a space between.
+inline std::optional<std::size_t> number_after(std::string_view name, std::string_view flags) {
+  std::optional<std::size_t> number;
+  for (std::size_t at = flags.find(name); at != std::string_view::npos; at = flags.find(name, at + 1)) {
+    std::string_view rest = flags.substr(at + name.size());
+    if (rest.starts_with('=') || rest.starts_with(' ')) rest.remove_prefix(1);
+    if (!rest.empty() && is_decimal_digit(rest[0])) number = leading_number(rest);
+  }
+  return number;
+}
+
+/// The cubin that the driver makes of PTX. PTX holds neither a limit on registers nor the assembler's level of
+/// optimisation, so those come from the stored flags. Terminated PTX reaches it at the caller's own address.
 inline std::string compile_ptx(CUctx_st* context, const backend::Binary& binary) {
   std::string_view ptx = without_trailing_nuls(binary.code);
   std::string terminated;
   if (!binary.terminated && ptx.size() == binary.code.size()) ptx = terminated = ptx;
   std::string log(std::size_t{16} << 10, '\0');
-  std::array<int, 2> options{jit_error_log, jit_error_log_size};
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver takes the size in a pointer's place.
-  std::array<void*, 2> values{log.data(), reinterpret_cast<void*>(log.size() - 1)};
+  std::vector<int> options{jit_error_log};
+  std::vector<void*> values{log.data()};
+  const auto add_number = [&](JitOption option, std::size_t number) {
+    options.push_back(option);
+    values.push_back(reinterpret_cast<void*>(number));  // NOLINT(performance-no-int-to-ptr): as the driver takes it.
+  };
+  add_number(jit_error_log_size, log.size() - 1);
+  const std::string_view flags = binary.info != nullptr ? std::string_view(binary.info->flags) : "";
+  if (const auto registers = number_after("maxrregcount", flags)) add_number(jit_max_registers, *registers);
+  if (const auto level = number_after("-O", flags)) add_number(jit_optimization_level, *level);
   const Bound bound(context);
   CUlinkState_st* link = nullptr;
-  check(api.link_create(2, options.data(), values.data(), &link), "starting its PTX compiler");
+  check(api.link_create(static_cast<unsigned>(options.size()), options.data(), values.data(), &link),
+        "starting its PTX compiler");
   const OnExit destroy([link] { api.link_destroy(link); });
   void* cubin = nullptr;
   std::size_t size = 0;

@@ -166,6 +166,7 @@ inline bool probe(const Adapter& adapter, const clhpp::Context& context, std::st
   }
   const Built built = compile(adapter, context, text += "}\n", concat({flags, " -w"}));
   if (built.status != CL_SUCCESS) return false;
+  if (is_pocl(adapter)) check_can_wait_for_children();
   constexpr const char* doing = "probing a kernel's types";
   std::array<cl_int, 3> status{};
   clhpp::Kernel kernel(built.program, "gputools_probe", status.data());
