@@ -30,6 +30,7 @@ bool fuzz::translates(std::string_view bytes) {
   gputools::backend::Source source{.name = "fuzz.cl"};
   if (!succeeds([&] { source.text = detail::clean_source(bytes, source.name); })) return false;
   source.options.headers = {{"self.cl", source.text}, {"header.h", "#ifndef WIDTH\n#define WIDTH 4\n#endif\n"}};
+  if (bytes.starts_with("// CL3.0")) source.options.flags = {"-cl-std=CL3.0"};
   detail::Includes includes(source, detail::Includes::Reach::memory);
   const detail::IncludeScan scan(includes);
   succeeds([&] { detail::flatten_for_opencl(source, includes, "cl_khr_fp64"); });

@@ -21,5 +21,5 @@ TEST_CASE("each of the fuzzer's seeds, cut short anywhere, gives text or a Build
     }
     ++seeds;
   }
-  CHECK(seeds >= 5);
+  CHECK(seeds >= 7);
 }

@@ -29,18 +29,34 @@ bool has_nvrtc() {
   }
 }
 
-/// `file` on every device and back end. Where there is no CUDA device, it is still compiled for one.
-std::vector<Program> build_everywhere(const char* file) {
-  const BuildOptions for_cuda{.defines = {{"EXTENSIONS"}}};
+/// What a source needs beyond OpenCL C 1.2.
+struct Needs {
+  const char* feature = nullptr;  ///< An extension or an optional feature. CUDA has them all.
+  const char* version = "-cl-std=CL1.2";
+  bool ptx = false;
+};
+
+bool has_feature(const Device& device, const Needs& needs) try {
+  if (needs.feature == nullptr) return true;
+  const std::string question =
+      std::string("kernel void k() {}\n#ifdef ") + needs.feature + "\nkernel void has() {}\n#endif";
+  return Program::from_source(device, question, {.flags = {needs.version}}).kernel_names().size() == 2;
+} catch (const BuildError&) {  // The driver lacks the version.
+  return false;
+}
+
+/// `file` on every device and back end that can run it. Where there is no CUDA device, it is still compiled for one.
+std::vector<Program> build_everywhere(const char* file, const Needs& needs = {}) {
+  const BuildOptions for_cuda{.defines = {{"EXTENSIONS"}}, .flags = {needs.version}};
   std::vector<Program> programs;
   bool has_cuda = false;
   for (const Device& device : Device::all()) {
-    if (device.backend_name() != "cuda") {
-      programs.push_back(Program::from_file(device, path_of(file)));
-      continue;
+    if (device.backend_name() == "cuda") {
+      has_cuda = true;
+      programs.push_back(Program::from_file(device, path_of(file), for_cuda));
+    } else if (!needs.ptx && has_feature(device, needs)) {
+      programs.push_back(Program::from_file(device, path_of(file), {.flags = {needs.version}}));
     }
-    has_cuda = true;
-    programs.push_back(Program::from_file(device, path_of(file), for_cuda));
   }
   if (!has_cuda) {
     support::note_missing_gpu("no CUDA device");
@@ -50,8 +66,8 @@ std::vector<Program> build_everywhere(const char* file) {
 }
 
 /// Runs the kernel of check.h.
-void run_checks(const char* file, int at_least) {
-  for (const Program& program : build_everywhere(file)) {
+void run_checks(const char* file, int at_least, const Needs& needs = {}) {
+  for (const Program& program : build_everywhere(file, needs)) {
     INFO(file << " on " << program.device_name());
     const std::vector<int> report = program.run([](Scope& gpu) {
       const auto out = gpu.create_buffer<int>(66, 0);
@@ -70,11 +86,38 @@ void run_checks(const char* file, int at_least) {
 
 TEST_CASE("vector literals, swizzles, operators and shifts mean what OpenCL says") { run_checks("vectors.cl", 36); }
 
-TEST_CASE("structs have OpenCL's layout, and packed and volatile ones can be used") { run_checks("layout.cl", 14); }
+TEST_CASE("structs have OpenCL's layout, and packed and volatile ones can be used") { run_checks("layout.cl", 16); }
 
 TEST_CASE("the C that is not C++ means what C says") { run_checks("c_language.cl", 22); }
 
 TEST_CASE("constant data keeps its values, also past 64 KiB") { run_checks("constants.cl", 8); }
+
+TEST_CASE("half scalars and vectors compute, convert and round as OpenCL says") {
+  run_checks("half.cl", 15, {"cl_khr_fp16"});
+}
+
+TEST_CASE("a generic pointer leads into private, local and global memory") {
+  run_checks("generic.cl", 7, {"__opencl_c_generic_address_space", "-cl-std=CL3.0"});
+}
+
+TEST_CASE("inline PTX takes immediates, local pointers, and named, tied and reinterpreted operands") {
+  run_checks("assembly.cl", 4, {.ptx = true});
+}
+
+TEST_CASE("variables at program scope last from launch to launch, and each program has its own") {
+  for (int build = 0; build < 2; ++build) {
+    for (const Program& program :
+         build_everywhere("globals.cl", {"__opencl_c_program_scope_global_variables", "-cl-std=CL3.0"})) {
+      INFO(program.device_name());
+      for (const int index : {0, 1, 1}) program.run([&](Scope& gpu) { gpu.create_kernel("add", 1, 1).run(index); });
+      program.run([](Scope& gpu) {
+        const auto out = gpu.create_buffer<int>(5);
+        gpu.create_kernel("show", 1, 1).run(out);
+        CHECK(gpu.read_buffer(out) == std::vector{121, 1, 5, 0, 10});
+      });
+    }
+  }
+}
 
 TEST_CASE("kernels take local memory and values, and call functions and one another") {
   struct Settings {

@@ -81,6 +81,27 @@ void packed(global int* report, int one, global uchar* scratch) {
   CHECK(scratch[256 + 64 + 41] == 7 && scratch[256 + 64 + 32] == 2);
 }
 
+typedef struct {
+} nothing;
+typedef struct {
+  int first;
+  nothing none;
+  char second;
+} sparse;
+
+nothing pass(nothing n, nothing* p, int* calls) {
+  ++*calls;
+  return *p = n;
+}
+
+void empties(global int* report, int one) {
+  sparse s = {one, {}, 2}, t = {.second = 3};
+  int calls = 0;
+  s.none = pass(t.none, &s.none, &calls);
+  CHECK(sizeof(nothing) == 0 && sizeof(sparse) == 8 && (char*)&s.none == &s.second);
+  CHECK(s.first == 1 && s.second == 2 && t.second == 3 && calls == 1);
+}
+
 void unions(global int* report, int one) {
   either u = {.real = (float2)(one, 2)};
   const either zero = {0}, small = {one};
@@ -109,5 +130,6 @@ CHECKS {
   sizes(report, one);
   packed(report, one, scratch);
   unions(report, one);
+  empties(report, one);
   volatiles(report, one, scratch);
 }

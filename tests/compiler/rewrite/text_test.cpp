@@ -1,4 +1,4 @@
-// The rewriter as text in and text out.
+// The compiler as text in and text out.
 
 #include <gputools/detail/compiler/translate.hpp>
 
@@ -147,10 +147,14 @@ TEST_CASE("a statement that OpenCL forbids is refused by name and line") {
       {"*g = g == l;", "changes the address space"},
       {"*c = 1;", "constant int cannot be assigned"},
       {"const int n = 1; n++;", "const int cannot be assigned"},
-      {"v.x = *h;", "use vload_half"},
-      {"*h = 1;", "use vstore_half"},
-      {"half y;", "cannot be a half"},
-      {"half4 y;", "'half4' is not supported"},
+      {"*h %= 2;", "operator % cannot take"},
+      {"half4 y = (half4)(1) * 2.0f;", "outranks"},
+      {"int* p = g;", "a generic pointer needs -cl-std=CL2.0"},
+      {"atomic_int a;", "'atomic_int' is not declared; it needs -cl-std=CL2.0"},
+      {"x = memory_order_relaxed;", "it needs -cl-std=CL2.0"},
+      {"x = work_group_reduce_add(x);", "-cl-std=CL2.0"},
+      {"struct {} e[2];", "an array of struct (unnamed) is not allowed"},
+      {"struct { struct {} e; int i; } s = {1};", "needs its braces"},
       {"v.xx = v.yz;", "repeats a component"},
       {"v.x = v.s4;", "no component .s4"},
       {"v.x = v.xy.z;", "no component .z"},
@@ -178,7 +182,9 @@ TEST_CASE("a statement that OpenCL forbids is refused by name and line") {
       {"x = ({ return; 1; });", "out of a statement expression"},
       {"x = 09;", "not a valid number"},
       {"x = 1 @ 2;", "before '@'"},
-      {"asm(\"\" :: \"l\"(l));", "not supported in asm"},
+      {"asm(\"\" :: \"l\"(c));", "not supported in asm"},
+      {"asm(\"%[y]\" :: [x] \"r\"(x));", "no operand named 'y'"},
+      {"asm(\"\" : \"=r\"(x) : \"1\"(x));", "names no output"},
   };
   for (const auto& [body, reason] : cases) {
     INFO(body);
@@ -199,7 +205,9 @@ TEST_CASE("a declaration that OpenCL forbids is refused by name and line") {
       {"kernel void k(bool b) {}", "cannot be bool"},
       {"struct s { global int* p; }; kernel void k(struct s value) {}", "cannot hold a pointer"},
       {"kernel void k(read_write image2d_t i) {}", "read_write"},
-      {"kernel void k(image1d_t i) { get_image_width(i); }", "no built-in is supported for read_only image1d_t"},
+      {"kernel void k(image2d_depth_t i) {}", "no support for depth and multisample images"},
+      {"__attribute__((intel_reqd_sub_group_size(16))) kernel void k() { get_sub_group_id(); }",
+       "needs sub-groups of 16"},
       {"void f() { local int x; }", "outermost block of a kernel"},
       {"int x = 1;", "must be constant"},
       {"constant int x;", "needs an initialiser"},
@@ -214,6 +222,70 @@ TEST_CASE("a declaration that OpenCL forbids is refused by name and line") {
     CHECK_THAT(refusal(std::string("\n\n") + source),
                ContainsSubstring("a.cl:3: error: ") && ContainsSubstring(reason));
   }
+}
+
+TEST_CASE("what OpenCL C 2.0 forbids, or CUDA lacks of it, is refused by name and line") {
+  const Refusals cases{
+      {"kernel void k(read_only pipe int p) {}", "no support for pipes"},
+      {"void f() { int (^twice)(int); }", "no support for blocks"},
+      {"void f() { ^{}(); }", "no support for blocks"},
+      {"void f() { enqueue_kernel(get_default_queue(), 0, ndrange_1D(1), ^{}); }",
+       "no support for device-side enqueue"},
+      {"void f(queue_t q) {}", "no support for device-side enqueue"},
+      {"kernel void k(global int* global* p) {}", "no support for shared virtual memory"},
+      {"struct node { global struct node* next; }; kernel void k(struct node n) {}",
+       "no support for shared virtual memory"},
+      {"kernel void k(int* p) {}", "cannot be a generic pointer"},
+      {"void f(int* p) { global int* g = p; }", "changes the address space"},
+      {"void f(constant int* c) { int* p = (int*)c; }", "changes the address space"},
+      {"void f(local int* l) { (global int*)l; }", "changes the address space"},
+      {"void f() { generic int x; }", "cannot be in that address space"},
+      {"local int x;", "must be constant or global"},
+      {"int x = 1; int y = x;", "is not constant"},
+      {"int x = 1; int x = 2;", "defined twice"},
+      {"int f(atomic_int* a) { return *a; }", "is read by atomic_load"},
+      {"void f(atomic_int* a) { ++*a; }", "only by the atomic functions"},
+  };
+  for (const auto& [source, reason] : cases) {
+    INFO(source);
+    CHECK_THAT(refusal(std::string("\n\n") + source, {.flags = {"-cl-std=CL2.0"}}),
+               ContainsSubstring("a.cl:3: error: ") && ContainsSubstring(reason));
+  }
+}
+
+TEST_CASE("a source of OpenCL C 1.2 may use the names that later versions took") {
+  CHECK(
+      refusal(
+          "typedef int atomic_int; typedef ushort4 half4; enum { memory_scope_device };" +
+          in_kernel(
+              "atomic_int generic = memory_scope_device, pipe = 1, memory_order = 2; half4 y = (half4)(pipe) % y;")) ==
+      "accepted");
+}
+
+TEST_CASE("the tree has a node for each conversion, and keeps what a second emitter needs") {
+  using detail::syntax::Expr;
+  const backend::Source source = text_tests::source_of(
+      "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"
+      "kernel __attribute__((vec_type_hint(float))) void k(global const char* in, global float* out) {\n"
+      "  *out =\n"
+      "      in[3];\n"
+      "}",
+      {});
+  detail::Includes includes(source);
+  const detail::TokenStream stream = detail::preprocess(source, includes);
+  const detail::syntax::Unit unit = detail::syntax::parse(stream, {});
+  REQUIRE(unit.functions.size() == 1);
+  CHECK(unit.functions[0]->hints == "vec_type_hint(float ),");
+  const Expr& assignment = *unit.functions[0]->body.items[0].value;
+  REQUIRE(assignment.kind == Expr::Kind::assign);
+  const Expr& conversion = assignment.operands[1];
+  REQUIRE((conversion.kind == Expr::Kind::convert && conversion.operands[0].kind == Expr::Kind::read));
+  const Expr& element = conversion.operands[0].operands[0];
+  CHECK((element.kind == Expr::Kind::subscript && element.where->line == 4));
+  CHECK(describe(element.type) == "global const char");
+  CHECK(element.operands[0].operands[0].variable == unit.functions[0]->parameters[0]);
+  REQUIRE(unit.pragmas.size() == 1);
+  CHECK_THAT(std::string(unit.pragmas[0]->text), ContainsSubstring("cl_khr_fp64"));
 }
 
 TEST_CASE("deep nesting is refused at a stated limit") {

@@ -13,6 +13,7 @@ inline constexpr std::size_t object_limit = std::size_t{1} << 40U;       ///< Th
 inline constexpr std::size_t initializer_limit = std::size_t{1} << 22U;  ///< Initialised elements in a program.
 inline constexpr std::size_t name_limit = 1024;                          ///< The characters of a name.
 inline constexpr std::size_t output_limit = std::size_t{1} << 28U;       ///< The bytes that an emitter writes.
+inline constexpr std::size_t operand_limit = 1024;                       ///< The operands of one `asm`.
 inline constexpr std::size_t case_limit = std::size_t{1} << 16U;         ///< Values in all its `case` ranges.
 
 }  // namespace gputools::detail::syntax

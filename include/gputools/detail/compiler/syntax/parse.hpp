@@ -2,12 +2,14 @@
 #define GPUTOOLS_DETAIL_COMPILER_SYNTAX_PARSE_HPP
 
 #include <gputools/detail/compiler/syntax/dialect.hpp>
+#include <gputools/detail/compiler/syntax/grammar/assembly.hpp>
 #include <gputools/detail/compiler/syntax/grammar/declarations.hpp>
 #include <gputools/detail/compiler/syntax/grammar/declarators.hpp>
 #include <gputools/detail/compiler/syntax/grammar/expressions.hpp>
 #include <gputools/detail/compiler/syntax/grammar/initializers.hpp>
 #include <gputools/detail/compiler/syntax/grammar/specifiers.hpp>
 #include <gputools/detail/compiler/syntax/grammar/statements.hpp>
+#include <gputools/detail/compiler/syntax/grammar/variables.hpp>
 #include <gputools/detail/compiler/syntax/tree/unit.hpp>
 #include <gputools/detail/compiler/syntax/typing/constants.hpp>
 #include <gputools/detail/compiler/syntax/typing/link.hpp>

@@ -18,6 +18,8 @@ inline void Emitter::assignment(Agenda& agenda, const Expr& e) {
   const Expr& place = e.operands[0];
   const Operands right = operand(e.operands[1]);
   if (place.kind == Expr::Kind::swizzle) return update_by_function(agenda, e);
+  if (is_empty(e.type))
+    return agenda.write(Precedence::comma, {"(void)&", operand(place, Precedence::postfix), ", ", right});
   if (!needs_care(place))
     return agenda.write(Precedence::assignment, {operand(place, Precedence::prefix), " = ", right});
   agenda.write(Precedence::postfix, {careful_access(support_, place, Transfer::store), "(&",
@@ -28,7 +30,9 @@ inline void Emitter::assignment(Agenda& agenda, const Expr& e) {
 inline bool updates_natively(const Expr& e) {
   const Type& type = e.type;
   const bool is_plain = type.is_pointer() ? size_of(*type.target) != 0 : type.is_arithmetic() && !type.is_bool();
-  return is_plain && e.operands[1].type.is_arithmetic() && !needs_care(e.operands[0]) && !e.is_approximate;
+  const Type& right = e.operands[1].type;
+  return is_plain && !type.is_half() && right.is_arithmetic() && !right.is_half() && !needs_care(e.operands[0]) &&
+         !e.is_approximate;
 }
 
 inline void Emitter::update(Agenda& agenda, const Expr& e) {

@@ -5,6 +5,7 @@
 
 #include <gputools/detail/compiler/emit/cuda/support.hpp>
 #include <gputools/detail/support/message.hpp>
+#include <gputools/half.hpp>
 
 #include <bit>
 #include <cstddef>
@@ -80,6 +81,7 @@ inline std::string spell_real(Support& support, const Type& type, double value) 
 
 inline std::string spell_constant(Support& support, const Expr& e) {
   if (!e.type.is_floating()) return spell_integer(support, e.type, e.integer);
+  if (e.type.is_half()) return concat({support.spell(e.type), '{', Half(static_cast<float>(e.real)).bits(), '}'});
   if (e.kind != Expr::Kind::literal || is_extreme(e.type, e.real)) return spell_real(support, e.type, e.real);
   // A decimal number stays as the user wrote it, which is easier to read.
   const std::string_view text = e.where->text;

@@ -1,7 +1,7 @@
 #ifndef GPUTOOLS_DETAIL_COMPILER_EMIT_CUDA_EMITTER_HPP
 #define GPUTOOLS_DETAIL_COMPILER_EMIT_CUDA_EMITTER_HPP
 
-// The walk over code. expressions.hpp, assignments.hpp and statements.hpp define its parts.
+// The walk over code. The files that are named below define its parts.
 
 #include <gputools/detail/compiler/emit/agenda.hpp>
 #include <gputools/detail/compiler/emit/cuda/support.hpp>
@@ -50,6 +50,7 @@ class Emitter {
   void node(Agenda& agenda, const Expr& e);
   void variable(Agenda& agenda, const Expr& e);
   void component_at(Agenda& agenda, const Expr& e);
+  void member(Agenda& agenda, const Expr& e);
   void read(Agenda& agenda, const Expr& e);
   void conversion(Agenda& agenda, const Expr& e);
   void unary(Agenda& agenda, const Expr& e);
@@ -75,8 +76,12 @@ class Emitter {
   void ladder(const Statement& s);
   void loop(const Statement& s);
   void case_label(const Statement& s);
-  void assembly(const syntax::Assembly& code);
   void exactly_typed(const Expr& e);
+
+  // assembly.hpp
+  void assembly(const syntax::Assembly& code);
+  void assembly_output(const syntax::Assembly::Operand& output, std::size_t number);
+  void assembly_input(const syntax::Assembly::Operand& input);
 
   Context& context_;
   Support& support_;

@@ -36,8 +36,7 @@ inline void Emitter::node(Agenda& agenda, const Expr& e) {
     case Kind::variable: return variable(agenda, e);
     case Kind::dereference: return agenda.write(prefix, {"*", operand(in[0], prefix)});
     case Kind::subscript: return agenda.write(postfix, {operand(in[0], postfix), "[", operand(in[1]), "]"});
-    case Kind::member:
-      return agenda.write(postfix, {operand(in[0], postfix), ".", member_name(*in[0].type.record, e.selection)});
+    case Kind::member: return member(agenda, e);
     case Kind::component: return agenda.write(postfix, {operand(in[0], postfix), component_name(e.selection)});
     case Kind::component_at: return component_at(agenda, e);
     case Kind::compound_literal: return compound_literal(e);
@@ -74,6 +73,16 @@ inline void Emitter::variable(Agenda& agenda, const Expr& e) {
   agenda.write(Precedence::postfix, {"((", reference, ")", name_of(*e.variable), ")"});
 }
 
+/// C++ has no member that takes no room, so an empty one is only an address, which is never read or written.
+inline void Emitter::member(Agenda& agenda, const Expr& e) {
+  const Record& record = *e.operands[0].type.record;
+  const Operands whole = operand(e.operands[0], Precedence::postfix);
+  if (!is_empty(e.type)) return agenda.write(Precedence::postfix, {whole, ".", member_name(record, e.selection)});
+  if (!e.is_lvalue) return agenda.write(Precedence::comma, {"(void)", whole, ", ", support_.spell(e.type), "{}"});
+  agenda.write(Precedence::prefix,
+               {"*(", support_.spell(e.type), " *)((char *)&", whole, " + ", record.members[e.selection].offset, ")"});
+}
+
 inline void Emitter::component_at(Agenda& agenda, const Expr& e) {
   if (!e.is_lvalue) return agenda.write_call(vector_component_at(support_, e), e.operands);
   agenda.write(Precedence::postfix, {"((", support_.spell(e.type), " *)&", operand(e.operands[0], Precedence::postfix),
@@ -82,6 +91,9 @@ inline void Emitter::component_at(Agenda& agenda, const Expr& e) {
 
 inline void Emitter::read(Agenda& agenda, const Expr& e) {
   const Expr& object = e.operands[0];
+  if (is_empty(e.type))
+    return agenda.write(Precedence::comma,
+                        {"(void)&", operand(object, Precedence::postfix), ", ", support_.spell(e.type), "{}"});
   if (support_.is_writing_data || !needs_care(object)) return agenda.write_as(object);
   agenda.write(Precedence::postfix,
                {careful_access(support_, object, Transfer::load), "(&", operand(object, Precedence::postfix), ")"});
@@ -90,15 +102,23 @@ inline void Emitter::read(Agenda& agenda, const Expr& e) {
 inline void Emitter::conversion(Agenda& agenda, const Expr& e) {
   const Expr& from = e.operands[0];
   if (same(from.type, e.type)) return agenda.write_as(from);  // Only qualifiers change, and CUDA sees none.
+  if ((from.type.is_half() || e.type.is_half()) && !e.type.is_void()) {
+    const std::string function =
+        support_.prelude.conversion(from.type.scalar, e.type.is_bool() ? Scalar::f32 : e.type.scalar);
+    return agenda.write(Precedence::prefix, {e.type.is_bool() ? "(bool)" : "", function, "(", operand(from), ")"});
+  }
   agenda.write(Precedence::prefix, {"(", support_.spell(e.type), ")", operand(from, Precedence::prefix)});
 }
 
 inline void Emitter::unary(Agenda& agenda, const Expr& e) {
+  if (e.type.is_half())
+    return agenda.write_call(support_.prelude.half_operator("negate", e.type.components), e.operands);
   if (e.type.is_vector()) return agenda.write_call(vector_unary(support_, e), e.operands);
   agenda.write(Precedence::prefix, {spelling_of(e.op), operand(e.operands[0], Precedence::postfix)});
 }
 
 inline void Emitter::binary(Agenda& agenda, const Expr& e) {
+  if (e.type.is_half()) return agenda.write_call(half_binary(support_, e), e.operands);
   if (e.type.is_vector()) return agenda.write_call(vector_binary(support_, e), e.operands);
   if (e.is_approximate) return agenda.write_call("__fdividef", e.operands);
   if (is_shift(e.op)) return shift(agenda, e);
@@ -142,6 +162,10 @@ inline void Emitter::call(Agenda& agenda, const Expr& e) {
   const CudaFunction callee = e.kind == Expr::Kind::call
                                   ? CudaFunction{name_of(*e.function), context_.bodies[e.function->rank].takes_launch}
                                   : support_.prelude.define(*e.builtin);
+  if (e.kind == Expr::Kind::builtin && e.type.is_pointer()) {  // It gives a `void*`.
+    return agenda.write(Precedence::prefix,
+                        {"(", support_.spell(e.type), ")", callee.name, "(", Operands{e.operands}, ")"});
+  }
   if (!callee.takes_launch) return agenda.write_call(callee.name, e.operands);
   takes_launch_ = true;
   agenda.write(Precedence::postfix,
@@ -180,7 +204,7 @@ inline void Emitter::initializer(const syntax::Initializer& initial, const Type&
   out_.write({'{'});
   for (std::size_t i = 0, written = 0; i < initial.parts.size(); ++i) {
     if (is_all_zero(initial.parts[i])) continue;
-    for (; written < i; ++written) out_.write({"{}, "});
+    for (; written < i; ++written) out_.write({is_empty(part_type(type, written)) ? "" : "{}, "});
     initializer(initial.parts[i], part_type(type, i));
     ++written;
     if (i + 1 != initial.parts.size()) out_.write({", "});

@@ -41,8 +41,6 @@ inline std::string spell_parameter(Support& support, const Function& function, s
   return support.spell(type, concat({is_restrict ? "__restrict__ " : "", parameter_name(function, index)}));
 }
 
-inline bool is_local_pointer(const Type& type) { return type.is_pointer() && type.target->space == Space::local; }
-
 /// Whether one of a kernel's samplers repeats and filters; empty if it takes none. The built-ins branch for that one
 /// kind, which slows any loop around them, so the kernel asks once and has a copy of its body for each answer.
 inline std::string slow_sampler_test(const Function& kernel) {

@@ -37,7 +37,7 @@ inline DynamicLocals dynamic_locals(const Function& kernel) {
   // Another kernel that calls this one has laid out the dynamic memory its own way.
   if (locals.size <= max_static_shared_bytes || kernel.is_called) return {};
   for (const Variable* parameter : kernel.parameters) {
-    if (parameter->type.is_pointer() && parameter->type.target->space == Space::local) {
+    if (is_local_pointer(parameter->type)) {
       locals.alignment = std::max(locals.alignment, alignment_of(*parameter->type.target));
     }
   }

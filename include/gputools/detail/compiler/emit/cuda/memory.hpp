@@ -15,6 +15,7 @@ namespace gputools::detail::emitter::cuda {
 
 /// Whether the object `e` is volatile, or may be misaligned, which a GPU does not forgive.
 inline bool needs_care(const Expr& e) {
+  if (is_empty(e.type)) return false;
   return e.type.is_volatile || (e.alignment != 0 && e.alignment < natural_alignment(e.type));
 }
 
@@ -27,7 +28,7 @@ inline std::string careful_access(Support& support, const Expr& e, Transfer tran
   std::size_t word = natural_alignment(e.type);
   if (e.alignment != 0 && e.alignment < word) word = e.alignment;
   std::string body;
-  if (e.type.is_scalar() && word == size_of(e.type)) {
+  if (e.type.is_scalar() && !e.type.is_half() && word == size_of(e.type)) {
     const std::string memory = concat({"*(", support.spell(e.type, "volatile *"), ")p"});
     body = is_store ? concat({memory, " = a; return a;"}) : concat({"return ", memory, ';'});
   } else {

@@ -3,6 +3,7 @@
 
 // A whole program as CUDA C++. Only what a kernel reaches is written out.
 
+#include <gputools/detail/compiler/emit/cuda/assembly.hpp>
 #include <gputools/detail/compiler/emit/cuda/assignments.hpp>
 #include <gputools/detail/compiler/emit/cuda/expressions.hpp>
 #include <gputools/detail/compiler/emit/cuda/functions.hpp>
@@ -60,10 +61,12 @@ inline std::string data_definitions(Context& context, const syntax::Unit& unit) 
     const std::size_t size = size_of(data->type) + alignment;
     const bool is_banked = data->type.space == Space::constant && size <= room;
     if (is_banked) room -= size;
-    const bool is_constexpr = data->is_read_by_initializer && unfit_for_kernels(data->type) != "a pointer";
+    const bool is_const = !is_writable(*data);
+    const bool is_constexpr = is_const && data->is_read_by_initializer && unfit_for_kernels(data->type) != "a pointer";
     out.place(*data->where);
     out.write({"static ", is_constexpr ? "constexpr " : "", is_banked ? "__constant__" : "__device__", " __align__(",
-               alignment, ") ", context.support.spell(data->type, concat({"const ", name_of(*data)})), " = "});
+               alignment, ") ", context.support.spell(data->type, concat({is_const ? "const " : "", name_of(*data)})),
+               " = "});
     Emitter(context, out).initializer(data->initializer, data->type);
     out.write({';'});
   }

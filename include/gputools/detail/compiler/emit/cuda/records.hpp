@@ -14,6 +14,7 @@ namespace gputools::detail::emitter::cuda {
 
 /// The declaration of `member`, which is `declared` with the attributes that put it in its place.
 inline void write_member(std::string& out, const syntax::Member& member, std::string_view declared) {
+  if (is_empty(member.type)) return;  // In C++ it would take a byte.
   append(out, {"  ", declared});
   if (member.alignment != natural_alignment(member.type)) {
     const bool is_packed = member.alignment < natural_alignment(member.type);
@@ -34,7 +35,7 @@ inline void write_constructors(Support& support, std::string& out, const Record&
   append(out, {"  ", name, "() = default;\n"});
   for (std::size_t i = 0; i < record.members.size(); ++i) {
     const syntax::Member& member = record.members[i];
-    if (!member.is_chosen) continue;
+    if (!member.is_chosen || is_empty(member.type)) continue;
     std::string target = member_name(record, i);
     std::string parameter = support.spell(member.type, "a");
     if (member.type.is_array()) {
@@ -60,12 +61,14 @@ inline std::string record_definitions(Support& support, const syntax::Unit& unit
       write_member(out, record->members[i], support.spell(record->members[i].type, member_name(*record, i)));
     };
     const std::size_t first = record->widest;  // So that `{}` clears all of a union.
-    write(first);
+    if (!record->members.empty()) write(first);
     for (std::size_t i = 0; i < record->members.size(); ++i) {
       if (i != first) write(i);
     }
     if (has_constructors(*record)) write_constructors(support, out, *record);
-    append(out, {"};\nstatic_assert(sizeof(", name, ") == ", record->size, ", \"OpenCL's layout\");\n"});
+    out += "};\n";
+    if (record->size != 0)
+      append(out, {"static_assert(sizeof(", name, ") == ", record->size, ", \"OpenCL's layout\");\n"});
   }
   return out;
 }

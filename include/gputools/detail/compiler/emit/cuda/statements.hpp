@@ -130,25 +130,6 @@ inline void Emitter::exactly_typed(const Expr& e) {
   expression(e, e.type.is_integer() ? Precedence::prefix : Precedence::comma);
 }
 
-/// NVIDIA's OpenCL takes inline PTX in the syntax that CUDA has.
-inline void Emitter::assembly(const syntax::Assembly& code) {
-  out_.write({code.is_volatile ? "asm volatile(" : "asm(", string_literal(code.text)});
-  for (std::size_t section = 0; section < code.sections; ++section) {
-    out_.write({" : "});
-    const char* separator = "";
-    for (const syntax::Assembly::Operand& each : code.operands) {
-      if (each.section != section) continue;
-      out_.write({std::exchange(separator, ", "), string_literal(each.constraint)});
-      if (each.value == nullptr) continue;
-      out_.write({'('});
-      if (section == 0) expression(*each.value);
-      if (section != 0) exactly_typed(*each.value);
-      out_.write({')'});
-    }
-  }
-  out_.write({");"});
-}
-
 }  // namespace gputools::detail::emitter::cuda
 
 #endif

@@ -15,6 +15,7 @@ namespace gputools::detail::emitter::cuda {
 
 /// Computes `e` from its operands, with `formula` in each component. In the formula `#` stands for the component.
 inline std::string each_component(Support& support, std::string_view purpose, const Expr& e, std::string_view formula) {
+  const bool is_constexpr = !e.is_approximate && (e.type.is_half() || !e.operands[0].type.is_half());
   const bool is_narrow = e.type.component_bytes() < 4 || e.type.is_signed();
   const std::string cast = is_narrow ? concat({'(', support.spell(number_type(e.type.scalar)), ")("}) : concat({'('});
   std::string body = "return {";
@@ -27,7 +28,7 @@ inline std::string each_component(Support& support, std::string_view purpose, co
     body += ')';
   }
   body += "};";
-  return support.helper(purpose, e.type, support.parameters_for(e.operands), body, !e.is_approximate);
+  return support.helper(purpose, e.type, support.parameters_for(e.operands), body, is_constexpr);
 }
 
 /// An operand of `e` in a formula. A scalar serves every component.
@@ -40,19 +41,40 @@ inline const char* wrapping_cast(const Type& vector) {
   return vector.is_floating() ? "" : vector.component_bytes() == 8 ? "(unsigned long long)" : "(unsigned)";
 }
 
+/// An operand of `e` in a formula that compares it, for which a `half` becomes a `float`.
+inline std::string compared_term(Support& support, const Expr& e, std::size_t index) {
+  if (!e.operands[index].type.is_half()) return term(e, index);
+  return concat({support.prelude.conversion(Scalar::f16, Scalar::f32), '(', term(e, index), ')'});
+}
+
 inline std::string vector_unary(Support& support, const Expr& e) {
-  if (e.op == Op::logical_not) return each_component(support, "operator", e, "a# == 0 ? -1 : 0");
+  if (e.op == Op::logical_not)
+    return each_component(support, "operator", e, concat({compared_term(support, e, 0), " == 0 ? -1 : 0"}));
   return each_component(support, "operator", e, concat({spelling_of(e.op), wrapping_cast(e.type), "a#"}));
 }
 
 inline std::string vector_binary(Support& support, const Expr& e) {
   const bool wraps = e.op == Op::add || e.op == Op::subtract || e.op == Op::multiply || e.op == Op::shift_left;
-  const std::string a = concat({wraps ? wrapping_cast(e.type) : "", term(e, 0)});
-  const std::string b = is_shift(e.op) ? concat({'(', term(e, 1), " & ", shift_mask(e.type), ')'}) : term(e, 1);
+  const std::string a = concat({wraps ? wrapping_cast(e.type) : "", compared_term(support, e, 0)});
+  const std::string b =
+      is_shift(e.op) ? concat({'(', term(e, 1), " & ", shift_mask(e.type), ')'}) : compared_term(support, e, 1);
   const char* to_mask = is_comparison(e.op) || is_logical(e.op) ? " ? -1 : 0" : "";
   return each_component(support, "operator", e,
                         e.is_approximate ? concat({"__fdividef(", a, ", ", b, ')'})
                                          : concat({a, ' ', spelling_of(e.op), ' ', b, to_mask}));
+}
+
+/// `+`, `-`, `*` or `/` on halves. The prelude's function for vectors takes two, and works on pairs of components.
+inline std::string half_binary(Support& support, const Expr& e) {
+  std::string function = support.prelude.half_operator(spelling_of(e.op), e.type.components);
+  if (same(e.operands[0].type, e.operands[1].type)) return function;
+  const bool is_first = e.operands[0].type.is_vector();
+  std::string widened = "{";
+  for (std::size_t i = 0; i < e.type.components; ++i) widened += is_first ? "b, " : "a, ";
+  widened += '}';
+  const std::string body =
+      concat({"return ", function, '(', is_first ? "a" : widened, ", ", is_first ? widened : "b", ");"});
+  return support.helper("operator", e.type, support.parameters_for(e.operands), body, false);
 }
 
 inline std::string vector_choice(Support& support, const Expr& e) {

@@ -1,7 +1,7 @@
 #ifndef GPUTOOLS_DETAIL_COMPILER_SYNTAX_GRAMMAR_DECLARATIONS_HPP
 #define GPUTOOLS_DETAIL_COMPILER_SYNTAX_GRAMMAR_DECLARATIONS_HPP
 
-// Declarations of types, functions, data and local variables.
+// Declarations, and those of types and functions among them.
 
 #include <gputools/detail/compiler/syntax/grammar/parser.hpp>
 #include <gputools/detail/compiler/syntax/typing/constants.hpp>
@@ -36,13 +36,13 @@ inline bool Parser::starts_declaration() {
 /// declaration = static_assertion
 ///             | specifiers declarator function_body
 ///             | specifiers (definition ("," definition)*)? ";"
-/// definition  = declarator | declarator data_definition | declarator local_definition
+/// definition  = declarator variable_definition?
 inline void Parser::declaration(Statements& out) {
   if (in_.is("_Static_assert")) return static_assertion();
   const Specifiers base = specifiers();
   if (in_.accept(";")) return;
   do {
-    const Declarator d = declarator(base);
+    Declarator d = declarator(base);
     if (d.name == nullptr) in_.expected("a name");
     if (base.storage == "typedef") {
       declare_type(d);
@@ -50,12 +50,7 @@ inline void Parser::declaration(Statements& out) {
       Function& function = declare_function(base, d);
       if (function_ == nullptr && in_.is("{")) return function_body(function, d);
     } else {
-      check_variable(base, d);
-      if (function_ == nullptr || d.type.space == Space::constant) {
-        data_definition(base, d);
-      } else {
-        out.push_back(local_definition(d));
-      }
+      variable_definition(base, d, out);
     }
   } while (in_.accept(","));
   in_.expect(";");
@@ -116,7 +111,7 @@ inline Function& new_function(Context& c, const Declarator& d, Function* first) 
 inline Function& Parser::declare_function(const Specifiers& base, const Declarator& d) {
   const std::string_view word = d.name->text;
   const Type& result = d.type;
-  if (result.is_array() || result.is_image() || result.is_sampler() || result.scalar == Scalar::f16) {
+  if (result.is_array() || result.is_image() || result.is_sampler()) {
     c_.fail({"a function cannot return ", describe(result)});
   }
   if (base.is_kernel && base.storage == "static") c_.fail({"the kernel '", word, "' cannot be static"});
@@ -139,6 +134,7 @@ inline Function& Parser::declare_function(const Specifiers& base, const Declarat
   if (function->is_kernel && function->is_overloadable) c_.fail({"the kernel '", word, "' cannot be overloadable"});
   if (d.attributes.inlining != Inlining::any) function->inlining = d.attributes.inlining;
   if (d.attributes.required_group[0] != 0) function->required_group = d.attributes.required_group;
+  if (d.attributes.sub_group_size != 0) function->sub_group_size = d.attributes.sub_group_size;
   if (!d.attributes.hints.empty()) function->hints = d.attributes.hints;
   const Symbol* visible = symbols_.find_innermost(word);
   if (visible == nullptr || visible->function != first) declare(*d.name, {Symbol::Kind::function, {}, first});
@@ -155,7 +151,7 @@ inline void Parser::function_body(Function& function, const Declarator& d) {
   c_.current = function_ = &function;
   open_scope();
   for (Variable* parameter : d.parameters) {
-    if (size_of(parameter->type) == 0) c_.fail({"the parameter '", parameter->name, "' has an incomplete type"});
+    if (!is_complete(parameter->type)) c_.fail({"the parameter '", parameter->name, "' has an incomplete type"});
     if (!parameter->name.empty()) declare(*parameter->where, {.expr = reference_to(*parameter)});
   }
   function.body = block_items();
@@ -163,103 +159,6 @@ inline void Parser::function_body(Function& function, const Declarator& d) {
   function.is_defined = true;
   c_.unit.functions.push_back(&function);
   c_.current = function_ = nullptr;
-}
-
-inline void Parser::check_variable(const Specifiers& base, const Declarator& d) {
-  const Type& type = innermost(d.type);
-  const Space space = d.type.space;
-  const char* fault = nullptr;
-  if (base.is_kernel) {
-    fault = "cannot be a kernel";
-  } else if (size_of(type) == 0) {
-    fault = "has an incomplete type";
-  } else if (type.is_image()) {
-    fault = "cannot be an image, which only a parameter can";
-  } else if (type.scalar == Scalar::f16) {
-    fault = "cannot be a half without cl_khr_fp16";
-  } else if (type.is_event() && (function_ == nullptr || space != Space::private_memory)) {
-    fault = "is an event, which must be private";
-  } else if (function_ == nullptr) {
-    if (space != Space::constant && !(type.is_sampler() && type.is_const)) {
-      fault = "is at program scope, so must be constant";
-    }
-  } else if (space == Space::global || (type.is_sampler() && space == Space::local)) {
-    fault = "cannot be in that address space";
-  } else if (!base.storage.empty() && space != Space::constant) {
-    fault = "is static or extern, so must be constant";
-  } else if (space == Space::local && (!function_->is_kernel || symbols_.depth() != 1)) {
-    fault = "is local, so must be in the outermost block of a kernel";
-  } else if (space == Space::local && in_.is("=")) {
-    fault = "is local, so cannot have an initialiser";
-  }
-  if (fault != nullptr) in_.fail(*d.name, {"the variable '", d.name->text, "' ", fault});
-}
-
-/// Makes `reference` to a variable that never changes stand for its value, where that is a known number or string.
-inline void remember_value(Expr& reference) {
-  const Variable& variable = *reference.variable;
-  const Expr* initial = variable.initializer.value;
-  if (initial == nullptr) return;
-  if (variable.type.is_array()) reference.text = initial->text.substr(0, variable.type.count);
-  if (variable.type.is_pointer() && holds_string(*initial)) reference.text = initial->text;
-  if (!initial->is_known || variable.type.is_volatile) return;
-  reference.is_known = true;
-  reference.integer = initial->integer;
-  reference.real = initial->real;
-}
-
-/// data_definition = ("=" initializer)?
-inline void Parser::data_definition(const Specifiers& base, const Declarator& d) {
-  const std::string_view word = d.name->text;
-  const bool is_linked = function_ == nullptr || base.storage == "extern";
-  const Symbol* linked = is_linked ? linked_.find(word) : nullptr;
-  if (linked != nullptr && linked->function != nullptr) {
-    in_.fail(*d.name, {'\'', word, "' was declared with another type"});
-  }
-  Variable& data = linked != nullptr ? *linked->expr.variable : make_data(c_, new_variable(c_, word, d.type, *d.name));
-  if (is_linked && linked == nullptr) linked_.add(word, {.expr = reference_to(data)});
-  Type type = d.type;
-  if (data.type.count == 0) data.type.count = type.count;
-  if (type.count == 0) type.count = data.type.count;
-  if (!same(data.type, type)) in_.fail(*d.name, {'\'', word, "' was declared with another type"});
-  if (d.attributes.alignment > data.alignment) data.alignment = d.attributes.alignment;
-  const Symbol* visible = symbols_.find_innermost(word);
-  if (visible == nullptr || visible->expr.variable != &data) declare(*d.name, {.expr = reference_to(data)});
-  if (!in_.accept("=")) {
-    if (base.storage != "extern") in_.fail(*d.name, {"the constant '", word, "' needs an initialiser"});
-    return;
-  }
-  if (data.is_defined) in_.fail(*d.name, {'\'', word, "' is defined twice"});
-  Entity* const outside = std::exchange(c_.current, &data);
-  const bool was_static = std::exchange(c_.in_static_initializer, true);
-  data.initializer = initializer(type);
-  c_.current = outside;
-  c_.in_static_initializer = was_static;
-  if (!is_static(data.initializer)) in_.fail(*d.name, {"the initialiser of '", word, "' is not constant"});
-  data.has_initializer = true;
-  data.type = type;
-  data.where = d.name;
-  define_data(c_, data);
-  remember_value(symbols_.find(word)->expr);
-}
-
-/// local_definition = ("=" initializer)?
-inline Statement Parser::local_definition(const Declarator& d) {
-  Variable& variable = new_variable(c_, d.name->text, d.type, *d.name);
-  variable.alignment = d.attributes.alignment;
-  declare(*d.name, {.expr = reference_to(variable)});
-  const Type& type = variable.type;
-  if (in_.accept("=")) {
-    variable.initializer = initializer(variable.type);
-    variable.has_initializer = true;
-    if (type.is_const || type.is_sampler()) remember_value(symbols_.find(variable.name)->expr);
-    // A table that never changes is not worth a copy for each work item.
-    if (type.is_array() && type.is_const && !type.is_volatile && is_static(variable.initializer)) {
-      define_data(c_, make_data(c_, variable));
-    }
-  }
-  if (size_of(type) == 0) in_.fail(*d.name, {"the array '", variable.name, "' has no length"});
-  return {.kind = Statement::Kind::declaration, .where = d.name, .variable = &variable};
 }
 
 }  // namespace gputools::detail::syntax

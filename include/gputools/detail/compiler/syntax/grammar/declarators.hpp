@@ -47,6 +47,8 @@ inline void Parser::attribute(Attributes& found) {
   } else if (word == "ext_vector_type" && has_arguments) {
     found.vector_length = constant_integer("a vector's length").integer;
     if (!is_vector_length(found.vector_length)) c_.fail({"a vector has 2, 3, 4, 8 or 16 components"});
+  } else if (word == "intel_reqd_sub_group_size" && has_arguments) {
+    found.sub_group_size = constant_integer("a sub-group size").integer;
   } else if (word == "opencl_unroll_hint") {
     const std::size_t count = has_arguments ? constant_integer("an unroll count").integer : 0;
     found.unroll = count == 0 ? "unroll" : c_.keep(concat({"unroll ", count}));
@@ -71,6 +73,13 @@ inline void Parser::attribute(Attributes& found) {
   if (has_arguments) in_.expect(")");
 }
 
+/// The pointer that a declarator derives. From OpenCL C 2.0 on it is generic, unless `target` names an address space.
+inline Type Parser::pointer_from(Type target) {
+  if (c_.dialect.version >= 200 && target.space == Space::private_memory && !target.says_private)
+    target.space = Space::generic;
+  return pointer_to(c_, target);
+}
+
 /// declarator = derivations attributes
 inline Declarator Parser::declarator(const Specifiers& base) {
   Declarator result{.type = base.type, .attributes = base.attributes};
@@ -79,15 +88,14 @@ inline Declarator Parser::declarator(const Specifiers& base) {
   attributes(result.attributes);
   Type& type = result.type;
   if (result.attributes.vector_length != 0) {
-    if (!type.is_arithmetic() || type.is_bool() || type.scalar == Scalar::f16)
-      c_.fail({"there is no vector of ", describe(type)});
+    if (!type.is_arithmetic() || type.is_bool()) c_.fail({"there is no vector of ", describe(type)});
     type.components = static_cast<std::uint8_t>(result.attributes.vector_length);
   }
   for (; !steps.empty(); steps.pop_back()) {
     const Derivation& step = steps.back();
     if (step.kind == Derivation::Kind::function) continue;
     type = step.kind == Derivation::Kind::array ? array_of(c_, type, step.count)
-                                                : part_of(step.qualifiers, pointer_to(c_, type));
+                                                : part_of(step.qualifiers, pointer_from(type));
     type.is_restrict = step.qualifiers.is_restrict;
   }
   return result;
@@ -100,6 +108,7 @@ inline Declarator Parser::declarator(const Specifiers& base) {
 inline void Parser::derivations(Declarator& result, std::vector<Derivation>& steps) {
   const Cursor::Nested nested(in_);
   attributes(result.attributes);
+  if (in_.is("^")) in_.fail_here({"there is no support for blocks on CUDA"});
   if (in_.accept("*")) {
     Derivation pointer{Derivation::Kind::pointer};
     for (attributes(result.attributes); keyword(in_.peek()) == Keyword::qualifier; attributes(result.attributes)) {
@@ -155,10 +164,10 @@ inline std::vector<Variable*> Parser::parameters() {
     if (d.is_function) c_.fail({"OpenCL C has no pointers to functions"});
     if (type.is_void() && d.name == nullptr && list.empty() && in_.is(")")) break;
     if (type.is_array()) {
-      type = pointer_to(c_, element_of(type));
+      type = pointer_from(element_of(type));
       type.is_restrict = d.type.is_restrict;
     }
-    if (type.is_void() || type.scalar == Scalar::f16 || type.space != Space::private_memory || !base.storage.empty()) {
+    if (type.is_void() || type.space != Space::private_memory || !base.storage.empty()) {
       c_.fail({"a parameter cannot be a ", base.storage, base.storage.empty() ? "" : " ", describe(type)});
     }
     list.push_back(d.name == nullptr ? &new_variable(c_, "", type, in_.last())

@@ -8,6 +8,7 @@
 #include <gputools/detail/compiler/syntax/typing/calls.hpp>
 #include <gputools/detail/compiler/syntax/typing/conversions.hpp>
 #include <gputools/detail/compiler/syntax/typing/literals.hpp>
+#include <gputools/detail/compiler/syntax/typing/names.hpp>
 #include <gputools/detail/compiler/syntax/typing/objects.hpp>
 #include <gputools/detail/compiler/syntax/typing/operators.hpp>
 #include <gputools/detail/compiler/syntax/typing/vectors.hpp>
@@ -15,6 +16,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -111,7 +113,7 @@ inline Expr Parser::measure() {
     if (!type.is_numeric()) c_.fail({"vec_step cannot take ", describe(type)});
     return integer_constant(c_, int_type, stored_components(type));
   }
-  if (size_of(type) == 0 || type.is_image()) c_.fail({word, " cannot take ", describe(type)});
+  if (!is_complete(type) || type.is_image()) c_.fail({word, " cannot take ", describe(type)});
   return integer_constant(c_, size_type, word == "sizeof" ? size_of(type) : alignment_of(type));
 }
 
@@ -168,11 +170,13 @@ inline Expr Parser::primary() {
   if (token.kind == TokenKind::string) return strings();
   if (is_name(token)) return identifier(false);
   if (in_.is("true") || in_.is("false")) return integer_constant(c_, bool_type, in_.next().text == "true" ? 1 : 0);
+  if (in_.is("^")) in_.fail_here({"there is no support for blocks on CUDA"});
   if (!in_.accept("(")) in_.expected("an expression");
   // A function's name may stand in brackets, which keep a macro of that name away.
   if (is_name(in_.peek()) && in_.peek_second().text == ")") {
     const Symbol* symbol = symbols_.find(in_.peek().text);
-    if (symbol == nullptr ? is_builtin_function(in_.peek().text) : symbol->kind == Symbol::Kind::function) {
+    if (symbol == nullptr ? is_builtin_function(in_.peek().text, c_.dialect.version)
+                          : symbol->kind == Symbol::Kind::function) {
       return identifier(true);
     }
   }
@@ -198,10 +202,16 @@ inline Expr Parser::identifier(bool is_bracketed) {
   if (find_type(word, ignored)) c_.fail({"expected an expression, not the type '", word, '\''});
   if (word == "__builtin_offsetof") return offset_of();
   if (function_ != nullptr && is_listed(word, "__func__ __FUNCTION__")) return string_object(c_, function_->name);
+  if (symbol == nullptr) {
+    const int enumerator = predefined_enumerator(word, c_.dialect.version);
+    if (enumerator >= 0) return integer_constant(c_, int_type, static_cast<std::uint64_t>(enumerator));
+    // The arguments of what is not supported would fail first, and for a lesser reason.
+    if (!missing_feature(word).empty()) fail_undeclared(c_, in_.last(), "", word);
+  }
   if (is_bracketed) in_.next();
   if (!in_.is("(")) {
-    const bool is_function = symbol != nullptr || is_builtin_function(word);
-    c_.fail({'\'', word, is_function ? "' is a function, which can only be called" : "' is not declared"});
+    if (symbol == nullptr && !is_builtin_function(word, c_.dialect.version)) fail_undeclared(c_, in_.last(), "", word);
+    c_.fail({'\'', word, "' is a function, which can only be called"});
   }
   Function* const declared = symbol == nullptr ? nullptr : symbol->function;
   std::vector<Expr> list = arguments();

@@ -160,7 +160,7 @@ inline void Parser::skip_excess(const Type& type) {
 ///
 /// In a function it is an object. Elsewhere an array is constant data, and anything else is a value.
 inline Expr Parser::compound_literal(Type type) {
-  if (innermost(type).scalar == Scalar::f16 || (!type.is_aggregate() && !type.is_numeric() && !type.is_pointer())) {
+  if (!type.is_aggregate() && !type.is_numeric() && !type.is_pointer()) {
     c_.fail({"a compound literal cannot be a ", describe(type)});
   }
   Initializer initial = initializer(type);
@@ -172,7 +172,7 @@ inline Expr Parser::compound_literal(Type type) {
     return anonymous_data(c_, type, std::move(initial));
   }
   if (is_object && type.space != Space::private_memory) {
-    c_.fail({"a compound literal in a function cannot be ", name_of(type.space)});
+    c_.fail({"a compound literal in a function cannot be ", keyword_of(type.space)});
   }
   Variable& variable = new_variable(c_, "literal", is_object ? type : unqualified(type), in_.last());
   variable.has_initializer = true;

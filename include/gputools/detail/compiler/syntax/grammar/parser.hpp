@@ -28,6 +28,7 @@ struct Attributes {
   Inlining inlining = Inlining::any;
   bool is_packed = false;
   bool is_overloadable = false;
+  std::size_t sub_group_size = 0;
   std::string_view unroll{};
   std::string hints{};
 };
@@ -64,6 +65,7 @@ class Parser {
     add_keywords(Keyword::other,
                  "if else while do for switch case default break continue return goto sizeof vec_step _Alignof "
                  "__alignof __alignof__ __asm __asm__ true false _Static_assert __extension__ ");
+    if (c_.dialect.version >= 200) add_keywords(Keyword::qualifier, "generic __generic ");
   }
 
   /// Reads the whole source into the context's unit.
@@ -93,6 +95,9 @@ class Parser {
   void declare_type(const Declarator& d);
   Function& declare_function(const Specifiers& base, const Declarator& d);
   void function_body(Function& function, const Declarator& d);
+
+  // variables.hpp
+  void variable_definition(const Specifiers& base, Declarator& d, Statements& out);
   void check_variable(const Specifiers& base, const Declarator& d);
   void data_definition(const Specifiers& base, const Declarator& d);
   Statement local_definition(const Declarator& d);
@@ -115,6 +120,7 @@ class Parser {
   Derivation array_suffix();
   std::vector<Variable*> parameters();
   Type type_name();
+  Type pointer_from(Type target);
 
   // initializers.hpp
   Initializer initializer(Type& type);
@@ -139,10 +145,12 @@ class Parser {
   void loop(Statement& s);
   void for_clauses(Statement& s);
   void jump(Statement& s);
-  void assembly(Statement& s);
-  void assembly_operands(Assembly& code);
   void expression_statement(Statement& s, bool gives_result);
   Expr statement_expression();
+
+  // assembly.hpp
+  void assembly(Statement& s);
+  void assembly_operand(Assembly& code, bool is_output);
 
   // expressions.hpp
   Expr expression();

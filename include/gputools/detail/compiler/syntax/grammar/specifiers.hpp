@@ -6,6 +6,7 @@
 #include <gputools/detail/compiler/syntax/grammar/parser.hpp>
 #include <gputools/detail/compiler/syntax/typing/constants.hpp>
 #include <gputools/detail/compiler/syntax/typing/layout.hpp>
+#include <gputools/detail/compiler/syntax/typing/names.hpp>
 #include <gputools/detail/compiler/text/characters.hpp>
 
 #include <cstddef>
@@ -18,7 +19,7 @@ namespace gputools::detail::syntax {
 /// Whether `word` is a typedef, or one of the types that OpenCL C predefines.
 inline bool Parser::find_type(std::string_view word, Type& type) {
   const Symbol* symbol = symbols_.find(word);
-  type = symbol != nullptr ? symbol->expr.type : predefined_type(word);
+  type = symbol != nullptr ? symbol->expr.type : predefined_type(word, c_.dialect.version);
   return symbol != nullptr ? symbol->kind == Symbol::Kind::type : !type.is_void();
 }
 
@@ -37,7 +38,7 @@ inline Type basic_type(Context& c, std::string_view base, std::string_view sign,
   if (is_integer)
     return number_type(integer_of(base == "char" ? 1 : base == "short" ? 2 : longs != 0 ? 8 : 4, sign != "unsigned"));
   if (base == "bool" || base == "_Bool") return bool_type;
-  return base == "half" ? number_type(Scalar::f16) : predefined_type(base);
+  return named_number_type(base);
 }
 
 /// specifiers = (attributes | qualifier | storage | type_word | type's name | tagged_type | "typeof" type_or_operand)*
@@ -92,34 +93,37 @@ inline Specifiers Parser::specifiers() {
   }
   if (!is_named && !is_basic()) {
     if (!is_name(in_.peek())) in_.expected("a type");
-    const std::string_view word = in_.peek().text;
-    const bool is_missing = word.starts_with("half") || word.starts_with("image");
-    in_.fail_here({"the type '", word, is_missing ? "' is not supported" : "' is not declared"});
+    fail_undeclared(c_, in_.peek(), "the type ", in_.peek().text);
   }
   Type& type = found.type;
   if (!is_named) type = basic_type(c_, base, sign, longs, has_int);
   if (qualifiers.space == Space::private_memory) qualifiers.space = type.space;
   if (type.space != Space::private_memory && type.space != qualifiers.space) c_.fail({"a type has one address space"});
+  qualifiers.says_private |= type.says_private;
   type = part_of(qualifiers, type);
   type.is_restrict |= qualifiers.is_restrict;
-  if (qualifiers.access == Access::write_only) {
-    if (!type.is_image()) c_.fail({"only an image can be write_only"});
-    type.access = Access::write_only;
+  if (qualifiers.access != Access::read_only) {
+    if (!type.is_image()) c_.fail({"only an image can be ", keyword_of(qualifiers.access)});
+    type.access = qualifiers.access;
   }
   return found;
 }
 
-/// qualifier = "const" | "volatile" | "restrict" | "read_only" | "write_only"
-///           | "private" | "global" | "constant" | "local"
+/// qualifier = "const" | "volatile" | "restrict" | "read_only" | "write_only" | "read_write"
+///           | "private" | "global" | "constant" | "local" | "generic"
 inline void Parser::qualifier(Type& type) {
   const std::string_view word = plain(in_.next().text);
   type.is_const |= word == "const";
   type.is_volatile |= word == "volatile";
   type.is_restrict |= word == "restrict";
   if (word == "write_only") type.access = Access::write_only;
-  if (word == "read_write") c_.fail({"read_write images are not part of OpenCL C 1.2"});
-  for (const Space space : {Space::private_memory, Space::global, Space::constant, Space::local}) {
-    if (word != name_of(space)) continue;
+  if (word == "read_write") {
+    if (c_.dialect.version < 200) c_.fail({"read_write is not part of OpenCL C 1.2", needs_version_2});
+    type.access = Access::read_write;
+  }
+  type.says_private |= word == "private";
+  for (const Space space : {Space::private_memory, Space::global, Space::constant, Space::local, Space::generic}) {
+    if (word != keyword_of(space)) continue;
     if (type.space != Space::private_memory && type.space != space) c_.fail({"a type has one address space"});
     type.space = space;
   }

@@ -227,44 +227,6 @@ inline void Parser::jump(Statement& s) {
   in_.expect(";");
 }
 
-/// assembly = "asm" qualifier* "(" strings (":" assembly_operands)* ")" ";", with up to three colons
-inline void Parser::assembly(Statement& s) {
-  in_.next();
-  Type qualifiers;
-  while (keyword(in_.peek()) == Keyword::qualifier) qualifier(qualifiers);
-  in_.expect("(");
-  Assembly& code = c_.unit.nodes.make<Assembly>();
-  code.is_volatile = qualifiers.is_volatile;
-  code.text = strings().text;
-  for (; code.sections < 3 && in_.accept(":"); ++code.sections) assembly_operands(code);
-  in_.expect(")");
-  in_.expect(";");
-  s.kind = Statement::Kind::assembly;
-  s.assembly = &code;
-}
-
-/// assembly_operands = (assembly_operand ("," assembly_operand)*)?
-/// assembly_operand  = strings ("(" expression ")")?
-inline void Parser::assembly_operands(Assembly& code) {
-  const bool are_outputs = code.sections == 0;
-  while (in_.peek().kind == TokenKind::string) {
-    Assembly::Operand operand{code.sections, strings().text, nullptr};
-    if (in_.accept("(")) {
-      Expr e = expression();
-      in_.expect(")");
-      if (are_outputs) check_modifiable(c_, e);
-      if (!are_outputs) e = value(c_, e);
-      // CUDA's pointers are generic, and so differ from OpenCL's but for global memory.
-      if (!e.type.is_arithmetic() && !(e.type.is_pointer() && e.type.target->space == Space::global)) {
-        c_.fail({"an operand of type ", describe(e.type), " is not supported in asm"});
-      }
-      operand.value = c_.keep(e);
-    }
-    code.operands.push_back(operand);
-    if (!in_.accept(",")) break;
-  }
-}
-
 /// expression_statement = expression ";"
 inline void Parser::expression_statement(Statement& s, bool gives_result) {
   const Expr e = expression();

@@ -24,15 +24,19 @@ struct Initializer {
 /// Inline PTX.
 struct Assembly {
   struct Operand {
-    std::size_t section;  ///< 0 for an output, 1 for an input, 2 for what is clobbered.
-    std::string_view constraint;
-    const Expr* value;  ///< Null for what is clobbered.
+    std::string_view name{};
+    std::string_view constraint{};
+    const Expr* value = nullptr;
+    std::size_t tied_to = SIZE_MAX;  ///< For an input, the output whose register it shares, if any.
+    const Expr* start = nullptr;     ///< For such an output, that input as the output's type.
   };
 
+  std::string_view text{};          ///< It names operands by number alone, and no input that is tied.
+  std::vector<Operand> operands{};  ///< The outputs come first.
+  std::size_t outputs = 0;
   bool is_volatile = false;
-  std::string_view text{};
-  std::size_t sections = 0;  ///< How many colons it has.
-  std::vector<Operand> operands{};
+  bool is_extended = false;  ///< Whether it has a colon, and so needs `%%` for `%`.
+  bool clobbers_memory = false;
 };
 
 /// A small value that is copied freely. The Unit owns all that it points to.

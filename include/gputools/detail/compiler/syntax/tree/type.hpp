@@ -7,7 +7,6 @@
 #include <gputools/detail/compiler/builtins/value_type.hpp>
 #include <gputools/detail/support/message.hpp>
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -20,41 +19,29 @@ namespace gputools::detail::syntax {
 using backend::Scalar;
 using Space = ValueType::Space;
 using Access = ValueType::Access;
-
-/// A parameter may be one of these, so that the rest of its program builds. The library cannot make or read them.
-inline constexpr std::array<std::string_view, 4> other_images{"image1d_t", "image1d_array_t", "image1d_buffer_t",
-                                                              "image2d_array_t"};
+using Shape = ValueType::Kind;  ///< Of an image.
 
 struct Record;
 
 /// A type, with typedefs resolved. An enum is an integer, and an array carries its elements' qualifiers.
 struct Type {
-  enum class Kind : std::uint8_t {
-    none,
-    boolean,
-    number,
-    pointer,
-    array,
-    record,
-    image2d,
-    image3d,
-    other_image,
-    sampler,
-    event
-  };
+  enum class Kind : std::uint8_t { none, boolean, number, pointer, array, record, image, sampler, event };
 
   Kind kind = Kind::none;
   Scalar scalar = Scalar::none;
   std::uint8_t components = 1;
   Space space = Space::private_memory;
+  Shape shape = Shape::none;
   Access access = Access::read_only;
   bool is_const = false;
   bool is_volatile = false;
   bool is_restrict = false;
+  bool is_atomic = false;
+  bool says_private = false;      ///< Whether `private` is written, so that a pointer to it is not generic.
   bool is_pointer_sized = false;  ///< `size_t` and its kin, which a kernel may not take.
   std::uint16_t depth = 0;        ///< How many pointers and arrays lie between it and a plain type.
   std::uint32_t alignment = 0;    ///< A typedef's `aligned` attribute.
-  std::size_t count = 0;          ///< An array's length, or 0 while unknown; an index into `other_images`.
+  std::size_t count = 0;          ///< An array's length, or 0 while unknown.
   const Type* target = nullptr;
   Record* record = nullptr;
 
@@ -63,13 +50,14 @@ struct Type {
   [[nodiscard]] bool is_pointer() const { return kind == Kind::pointer; }
   [[nodiscard]] bool is_array() const { return kind == Kind::array; }
   [[nodiscard]] bool is_record() const { return kind == Kind::record; }
-  [[nodiscard]] bool is_image() const { return kind >= Kind::image2d && kind <= Kind::other_image; }
+  [[nodiscard]] bool is_image() const { return kind == Kind::image; }
   [[nodiscard]] bool is_sampler() const { return kind == Kind::sampler; }
   [[nodiscard]] bool is_event() const { return kind == Kind::event; }
   [[nodiscard]] bool is_numeric() const { return kind == Kind::number || is_bool(); }
   [[nodiscard]] bool is_vector() const { return components > 1; }
   [[nodiscard]] bool is_arithmetic() const { return is_numeric() && !is_vector(); }
   [[nodiscard]] bool is_floating() const { return backend::is_floating(scalar); }
+  [[nodiscard]] bool is_half() const { return scalar == Scalar::f16; }  ///< Or a vector of them.
   [[nodiscard]] bool is_signed() const { return backend::is_signed(scalar); }
   [[nodiscard]] bool is_integer() const { return is_arithmetic() && !is_floating(); }
   [[nodiscard]] bool is_scalar() const { return is_arithmetic() || is_pointer(); }
@@ -130,7 +118,7 @@ inline std::size_t stored_components(const Type& type) { return type.components 
 
 inline Type unqualified(Type type) {
   type.space = Space::private_memory;
-  type.is_const = type.is_volatile = type.is_restrict = false;
+  type.is_const = type.is_volatile = type.is_restrict = type.is_atomic = type.says_private = false;
   type.alignment = 0;
   return type;
 }
@@ -138,6 +126,7 @@ inline Type unqualified(Type type) {
 /// The type of an element or member of an object of type `whole`.
 inline Type part_of(const Type& whole, Type part) {
   part.space = whole.space;
+  part.says_private = whole.says_private;
   part.is_const |= whole.is_const;
   part.is_volatile |= whole.is_volatile;
   return part;
@@ -156,7 +145,19 @@ inline std::size_t depth_of(const Type& type) {
   return type.depth + (innermost(type).is_record() ? innermost(type).record->depth : 0);
 }
 
-/// In bytes; 0 for an incomplete type.
+inline bool is_complete(const Type& type) {
+  if (type.is_array()) return type.count != 0;
+  return type.is_record() ? type.record->is_complete : !type.is_void();
+}
+
+/// Whether `type` is a struct or union with no members, or only such members. As in GNU C, it takes no room.
+inline bool is_empty(const Type& type) {
+  return type.is_record() && type.record->is_complete && type.record->size == 0;
+}
+
+inline bool is_local_pointer(const Type& type) { return type.is_pointer() && type.target->space == Space::local; }
+
+/// In bytes; 0 for an incomplete or empty type.
 inline std::size_t size_of(const Type& type) {
   if (type.is_array()) return type.count * size_of(*type.target);
   if (type.is_record()) return type.record->size;
@@ -189,9 +190,14 @@ inline std::string_view unfit_for_kernels(const Type& type) {
 /// Whether two types are equal but for `const`, `volatile` and their own address space.
 inline bool same(const Type& a, const Type& b) {
   if (a.kind != b.kind || a.scalar != b.scalar || a.components != b.components || a.record != b.record) return false;
-  if (a.is_image()) return a.access == b.access && a.count == b.count;
+  if (a.is_image()) return a.access == b.access && a.shape == b.shape;
   if (a.is_pointer() && a.target->space != b.target->space) return false;
   return a.target == nullptr || (a.count == b.count && same(*a.target, *b.target));
+}
+
+/// Whether a pointer into the address space `from` is also one into `to`.
+inline bool lies_within(Space from, Space to) {
+  return from == to || (to == Space::generic && from != Space::constant);
 }
 
 /// C's integer promotions.
@@ -214,28 +220,20 @@ inline Type mask_type(const Type& vector) {
   return number_type(integer_of(vector.component_bytes(), true), vector.components);
 }
 
-inline const char* name_of(Space space) {
-  if (space == Space::private_memory) return "private";
-  return space == Space::global ? "global" : space == Space::local ? "local" : "constant";
-}
-
 /// `type` as OpenCL C writes it, such as `global const uint*`.
 inline std::string describe(const Type& type) {
   if (type.is_pointer()) return concat({describe(*type.target), '*'});
   if (type.is_array()) return concat({describe(element_of(type)), '[', type.count, ']'});
   std::string out;
-  if (type.space != Space::private_memory) append(out, {name_of(type.space), ' '});
+  if (type.space != Space::private_memory) append(out, {keyword_of(type.space), ' '});
   append(out, {type.is_const ? "const " : "", type.is_volatile ? "volatile " : ""});
   if (type.is_record()) {
     const Record& record = *type.record;
     append(out, {record.is_union ? "union " : "struct ", record.tag.empty() ? "(unnamed)" : record.tag});
   } else if (type.is_image()) {
-    append(out, {type.access == Access::read_only ? "read_only " : "write_only ",
-                 type.kind == Type::Kind::other_image ? other_images[type.count]
-                 : type.kind == Type::Kind::image2d   ? "image2d_t"
-                                                      : "image3d_t"});
+    append(out, {keyword_of(type.access), ' ', keyword_of(type.shape)});
   } else if (type.kind == Type::Kind::number) {
-    out += number_name(ValueType::number(type.scalar, type.components));
+    append(out, {type.is_atomic ? "atomic_" : "", number_name(ValueType::number(type.scalar, type.components))});
   } else {
     out += type.is_bool() ? "bool" : type.is_void() ? "void" : type.is_event() ? "event_t" : "sampler_t";
   }
@@ -247,9 +245,7 @@ inline ValueType value_type_of(const Type& type) {
   using Kind = ValueType::Kind;
   if (type.is_bool()) return ValueType::number(Scalar::i32);
   if (type.is_numeric()) return ValueType::number(type.scalar, type.components);
-  if (type.is_image()) {
-    return {.kind = type.kind == Type::Kind::image2d ? Kind::image2d : Kind::image3d, .access = type.access};
-  }
+  if (type.is_image()) return {.kind = type.shape, .access = type.access};
   if (type.is_pointer()) {
     const Type& target = *type.target;
     if (target.is_event()) return {.kind = Kind::event_pointer};
@@ -258,35 +254,6 @@ inline ValueType value_type_of(const Type& type) {
   }
   if (type.is_aggregate()) return {.kind = Kind::other};
   return {.kind = type.is_void() ? Kind::none : type.is_event() ? Kind::event : Kind::sampler};
-}
-
-/// The type that OpenCL C predefines as `name`, other than by a keyword; `void` if there is none.
-inline Type predefined_type(std::string_view name) {
-  if (name.ends_with("_t")) {
-    const bool is_unsigned = name == "size_t" || name == "uintptr_t";
-    if (is_unsigned || name == "ptrdiff_t" || name == "intptr_t") {
-      return {.kind = Type::Kind::number, .scalar = integer_of(8, !is_unsigned), .is_pointer_sized = true};
-    }
-    if (name == "image2d_t") return {.kind = Type::Kind::image2d};
-    if (name == "image3d_t") return {.kind = Type::Kind::image3d};
-    for (std::size_t i = 0; i < other_images.size(); ++i) {
-      if (name == other_images[i]) return {.kind = Type::Kind::other_image, .count = i};
-    }
-    if (name == "sampler_t") return {.kind = Type::Kind::sampler};
-    if (name == "event_t") return {.kind = Type::Kind::event};
-  }
-  if (name == "cl_mem_fence_flags") return number_type(Scalar::u32);
-  for (auto value = static_cast<unsigned>(Scalar::i8); value <= static_cast<unsigned>(Scalar::f64); ++value) {
-    const auto scalar = static_cast<Scalar>(value);
-    const std::string_view stem = backend::name_of(scalar);
-    if (scalar == Scalar::f16 || !name.starts_with(stem)) continue;
-    const std::string_view rest = name.substr(stem.size());
-    if (rest.empty()) return number_type(scalar);
-    if (rest == "16") return number_type(scalar, 16);
-    const auto components = static_cast<std::size_t>(rest[0] - '0');
-    if (rest.size() == 1 && components <= 8 && is_vector_length(components)) return number_type(scalar, components);
-  }
-  return {};
 }
 
 }  // namespace gputools::detail::syntax

@@ -36,14 +36,19 @@ struct Entity {
 };
 
 struct Variable : Entity {
-  /// Whether one copy serves the whole program. That holds for a variable at program scope or in constant memory, for
-  /// a string, and for a function's `const` array of constants.
+  /// Whether one copy serves the whole program. That holds for a variable at program scope, in constant memory or
+  /// `static`, for a string, and for a function's `const` array of constants.
   bool is_data = false;
   bool has_initializer = false;
   bool is_read_by_initializer = false;  ///< Whether the initialiser of other data names it.
   std::size_t alignment = 0;            ///< What an attribute asks for.
   Initializer initializer{};
 };
+
+/// Whether kernels may change `data`, which then keeps its value from one launch to the next.
+inline bool is_writable(const Variable& data) {
+  return data.type.space == Space::global && (!data.type.is_const || data.type.is_volatile);
+}
 
 enum class Inlining : std::uint8_t { any, never, always };
 
@@ -58,7 +63,8 @@ struct Function : Entity {
   Function* next_overload = nullptr;
   Inlining inlining = Inlining::any;
   std::array<std::size_t, 3> required_group{};
-  std::string hints{};  ///< The attributes that change no result, as written, each followed by a comma.
+  std::size_t sub_group_size = 0;  ///< What `intel_reqd_sub_group_size` asks for.
+  std::string hints{};             ///< The attributes that change no result, as written, each followed by a comma.
 };
 
 /// A parsed program. It borrows from the tokens, which must outlive it. Typedefs and enums have been resolved.

@@ -8,6 +8,7 @@
 #include <gputools/detail/compiler/syntax/typing/constants.hpp>
 #include <gputools/detail/compiler/syntax/typing/context.hpp>
 #include <gputools/detail/compiler/syntax/typing/conversions.hpp>
+#include <gputools/detail/compiler/syntax/typing/names.hpp>
 #include <gputools/detail/compiler/text/characters.hpp>
 #include <gputools/detail/support/message.hpp>
 
@@ -44,15 +45,14 @@ inline Type type_of(const ValueType& type) {
 }
 
 /// Reads the `arguments` of a built-in, and gives their types. For `printf`, string literals stay as they are.
-inline std::vector<ValueType> read_arguments(Context& c, std::span<Expr> arguments, bool keeps_strings) {
+inline std::vector<ValueType> read_arguments(Context& c, std::span<Expr> arguments, bool is_printf) {
   std::vector<ValueType> types;
   for (Expr& argument : arguments) {
-    if (argument.kind == Expr::Kind::string && keeps_strings) {
+    if (argument.kind == Expr::Kind::string && is_printf) {
       types.push_back({.kind = ValueType::Kind::string});
     } else {
-      if (argument.type.kind == Type::Kind::other_image)
-        c.fail({"no built-in is supported for ", describe(argument.type)});
       argument = value(c, argument);
+      if (is_printf) argument = comparable(c, argument);
       types.push_back(value_type_of(argument.type));
     }
   }
@@ -66,7 +66,14 @@ inline Expr finish_builtin(Context& c, std::string_view name, BuiltinCall call, 
     if (!type.is_void()) arguments[i] = convert(c, arguments[i], type, name);
   }
 
-  Expr e = node(c, Expr::Kind::builtin, type_of(call.result), arguments);
+  Type result = type_of(call.result);
+  if (call.result.kind == ValueType::Kind::pointer) {  // `to_global` and its kin change only the address space.
+    Type target = *arguments[0].type.target;
+    target.space = call.result.space;
+    result = pointer_to(c, target);
+  }
+  c.uses_sub_groups |= name.find("sub_group") != std::string_view::npos;
+  Expr e = node(c, Expr::Kind::builtin, result, arguments);
   e.text = name;
   e.builtin = &(c.unit.nodes.make<BuiltinCall>() = std::move(call));
   e.is_static = false;
@@ -95,14 +102,14 @@ inline Expr call_intrinsic(Context& c, std::string_view name, std::span<const Ex
   }
   if (stem == "expect" && arguments.size() == 2 && arguments[1].is_known)
     return convert(c, arguments[0], long_type, name);
-  c.fail({"the function '", name, "' is not declared"});
+  fail_undeclared(c, c.in.last(), "the function ", name);
 }
 
 inline Expr call_builtin(Context& c, std::string_view name, std::span<Expr> arguments) {
   if (name == "printf") return call_printf(c, arguments);
-  if (!is_builtin_function(name)) return call_intrinsic(c, name, arguments);
+  if (!is_builtin_function(name, c.dialect.version)) return call_intrinsic(c, name, arguments);
   const std::vector<ValueType> types = read_arguments(c, arguments, false);
-  return finish_builtin(c, name, resolve_builtin(name, types), arguments);
+  return finish_builtin(c, name, resolve_builtin(name, types, c.dialect.version), arguments);
 }
 
 /// How far an argument is from a parameter's type, best first.
@@ -115,15 +122,16 @@ inline Rank conversion_rank(const Expr& e, const Type& to) {
     if (!from.is_pointer()) return Rank::impossible;
     const Type& a = *from.target;
     const Type& b = *to.target;
-    if (a.space != b.space || (a.is_const && !b.is_const) || (a.is_volatile && !b.is_volatile)) return Rank::impossible;
+    if (!lies_within(a.space, b.space) || (a.is_const && !b.is_const) || (a.is_volatile && !b.is_volatile))
+      return Rank::impossible;
     if (!same(a, b)) return b.is_void() || a.is_void() ? Rank::converted : Rank::impossible;
-    return a.is_const == b.is_const && a.is_volatile == b.is_volatile ? Rank::exact : Rank::qualified;
+    return a.space == b.space && a.is_const == b.is_const && a.is_volatile == b.is_volatile ? Rank::exact
+                                                                                            : Rank::qualified;
   }
   if (same(from, to)) return Rank::exact;
   if (!from.is_arithmetic() || !(to.is_numeric() || to.is_sampler())) return Rank::impossible;
   if (to.is_vector()) return Rank::widened;
-  return same(promoted(from), to) || (from.scalar == Scalar::f32 && to.scalar == Scalar::f64) ? Rank::promoted
-                                                                                              : Rank::converted;
+  return same(promoted(from), to) || (from.is_floating() && to.scalar > from.scalar) ? Rank::promoted : Rank::converted;
 }
 
 /// The rank of the worst argument.
@@ -166,14 +174,14 @@ inline Function* best_overload(Context& c, Function& first, std::span<const Expr
 /// built-in's name joins its overloads, as in clang.
 inline Expr call(Context& c, std::string_view name, Function* declared, std::span<Expr> arguments) {
   if (declared == nullptr) return call_builtin(c, name, arguments);
-  const bool is_builtin = is_builtin_function(name);
+  const bool is_builtin = is_builtin_function(name, c.dialect.version);
   if (!is_builtin && !declared->is_overloadable) return call_function(c, *declared, arguments);
   for (Expr& argument : arguments) argument = value(c, argument);
   Function* best = best_overload(c, *declared, arguments);
   const bool is_exact = best != nullptr && worst_rank(*best, arguments) <= Rank::qualified;
   if (is_builtin && (!is_exact || best == c.current)) {
     const std::vector<ValueType> types = read_arguments(c, arguments, false);
-    BuiltinCall builtin = resolve_builtin(name, types);
+    BuiltinCall builtin = resolve_builtin(name, types, c.dialect.version);
     bool wins = builtin.error.empty();
     for (std::size_t i = 0; wins && best != nullptr && i < types.size(); ++i) {
       wins = types[i].kind != ValueType::Kind::number || builtin.parameters[i] == types[i];

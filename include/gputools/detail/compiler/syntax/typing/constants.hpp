@@ -4,6 +4,7 @@
 // Scalars whose value is known, and the arithmetic that folds them.
 
 #include <gputools/detail/compiler/syntax/typing/context.hpp>
+#include <gputools/half.hpp>
 
 #include <bit>
 #include <cfenv>
@@ -40,8 +41,19 @@ inline Expr integer_constant(Context& c, const Type& type, std::uint64_t value) 
   return {.is_static = true, .is_known = true, .type = unqualified(type), .where = &c.in.last(), .integer = value};
 }
 
+/// Rounding first to the `float` whose last bit is set, unless that is exact, keeps the second rounding right.
+inline Half nearest_half(double value) {
+  const auto single = static_cast<float>(value);
+  auto bits = std::bit_cast<std::uint32_t>(single);
+  const std::uint64_t wanted = std::bit_cast<std::uint64_t>(value) << 1U;
+  const std::uint64_t got = std::bit_cast<std::uint64_t>(static_cast<double>(single)) << 1U;
+  if (got != wanted && bits % 2 == 0) bits = got < wanted ? bits + 1 : bits - 1;
+  return std::bit_cast<float>(bits);
+}
+
 /// `value` rounded to a floating-point type.
 inline Expr real_constant(Context& c, const Type& type, double value) {
+  if (type.is_half()) value = static_cast<double>(static_cast<float>(nearest_half(value)));
   if (type.scalar == Scalar::f32) value = static_cast<double>(static_cast<float>(value));
   return {.is_static = true, .is_known = true, .type = unqualified(type), .where = &c.in.last(), .real = value};
 }

@@ -30,6 +30,7 @@ struct Context {
   bool in_static_initializer = false;
   std::size_t open_branches = 0;  ///< The `else if` around the code being read, each a level of nesting for NVRTC.
   std::uint32_t tallest = 0;      ///< The greatest height of an expression so far.
+  bool uses_sub_groups = false;
   std::size_t serials = 0;
   std::size_t initialized = 0;  ///< Counts each element once for its place and once for its value.
 
@@ -117,8 +118,7 @@ inline Variable& make_data(Context& c, Variable& variable) {
 }
 
 inline void define_data(Context& c, Variable& data) {
-  data.is_defined = true;
-  c.unit.data.push_back(&data);
+  if (!std::exchange(data.is_defined, true)) c.unit.data.push_back(&data);
 }
 
 inline void note_use(Context& c, Entity& entity) {

@@ -33,40 +33,54 @@ inline Expr value(Context& c, const Expr& e) {
   if (e.type.is_array()) return decayed(c, stored(c, e));
   if (!e.is_lvalue) return e;
   if (e.is_known) return constant_of(c, e);
-  if (e.type.scalar == Scalar::f16) c.fail({"a half cannot be read without cl_khr_fp16; use vload_half"});
-  if (size_of(e.type) == 0) c.fail({"an object of the incomplete type ", describe(e.type), " cannot be read"});
+  if (e.type.is_atomic) c.fail({"an ", describe(e.type), " is read by atomic_load"});
+  if (!is_complete(e.type)) c.fail({"an object of the incomplete type ", describe(e.type), " cannot be read"});
   Expr read = wrap(c, Expr::Kind::read, unqualified(e.type), e);
-  read.is_static &= c.in_static_initializer;
+  read.is_static &= c.in_static_initializer && (e.type.is_const || e.type.space != Space::global);
   read.is_lvalue = read.has_known_address = false;
   read.alignment = 0;
   return read;
 }
 
 /// A conversion that has been checked, and cannot be folded.
-inline Expr conversion(Context& c, const Expr& e, const Type& to) { return node(c, Expr::Kind::convert, to, {e}); }
+inline Expr conversion(Context& c, const Expr& e, const Type& to) {
+  Expr result = node(c, Expr::Kind::convert, to, {e});
+  result.is_static &= !e.type.is_half() && !to.is_half();  // Only the GPU computes with a half.
+  return result;
+}
 
 /// Converts the value `e` between scalar types.
 inline Expr convert_scalar(Context& c, Expr e, const Type& to) {
-  if (to.scalar == Scalar::f16) c.fail({"a value cannot be a half without cl_khr_fp16; use vstore_half"});
   if (!same(e.type, to)) return e.is_known ? fold_conversion(c, e, to) : conversion(c, e, to);
   e.type = unqualified(to);
   return e;
 }
 
-inline bool is_null_constant(const Expr& e) {
-  const Type* target = e.type.target;
-  return is_zero(e) &&
-         (e.type.is_integer() || (e.type.is_pointer() && target->is_void() && target->space == Space::private_memory));
+/// The value `e` in a form that can be compared or tested. A `half` becomes a `float`, which is exact.
+inline Expr comparable(Context& c, const Expr& e) {
+  return e.type.is_half() && !e.type.is_vector() ? convert_scalar(c, e, number_type(Scalar::f32)) : e;
 }
 
-/// Converts the value `e`, a pointer or an integer, to the pointer type `to`.
-inline Expr convert_pointer(Context& c, const Expr& e, const Type& to) {
-  if (e.type.is_pointer() && !is_null_constant(e) && e.type.target->space != to.target->space) {
-    c.fail({"converting ", describe(e.type), " to ", describe(to), " changes the address space"});
+inline bool is_null_constant(const Expr& e) {
+  const Type* target = e.type.target;
+  if (!is_zero(e) || !e.type.is_pointer()) return is_zero(e) && e.type.is_integer();
+  return target->is_void() && (target->space == Space::private_memory || target->space == Space::generic);
+}
+
+/// Converts the value `e`, a pointer or an integer, to the pointer type `to`. Only a cast narrows a generic pointer.
+inline Expr convert_pointer(Context& c, const Expr& e, const Type& to, bool is_cast = false) {
+  if (e.type.is_pointer() && !is_null_constant(e)) {
+    const Space before = e.type.target->space;
+    const Space after = to.target->space;
+    if (!lies_within(before, after) && !(is_cast && lies_within(after, before))) {
+      const bool is_newer = c.dialect.version < 200 && after == Space::private_memory && before != Space::constant;
+      c.fail({"converting ", describe(e.type), " to ", describe(to), " changes the address space",
+              is_newer ? "; a generic pointer needs -cl-std=CL2.0 or -cl-std=CL3.0" : ""});
+    }
   }
   if (e.is_known) return integer_constant(c, to, e.integer);
   if (!e.type.is_pointer()) return conversion(c, convert_scalar(c, e, long_type), to);
-  return same(e.type, to) ? wrap(c, Expr::Kind::convert, unqualified(to), e) : conversion(c, e, to);
+  return same(*e.type.target, *to.target) ? wrap(c, Expr::Kind::convert, unqualified(to), e) : conversion(c, e, to);
 }
 
 inline Expr pointer_to_integer(Context& c, const Expr& e, const Type& to) {
@@ -76,7 +90,7 @@ inline Expr pointer_to_integer(Context& c, const Expr& e, const Type& to) {
 inline void warn_of_pointers(Context& c, const Type& from, const Type& to, std::string_view what) {
   const Type& a = *from.target;
   const Type& b = *to.target;
-  if (a.space != b.space) return;
+  if (!lies_within(a.space, b.space)) return;
   const bool differ_in_sign = a.is_integer() && b.is_integer() && a.component_bytes() == b.component_bytes();
   if (!a.is_void() && !b.is_void() && !same(a, b) && !differ_in_sign) {
     c.in.warn({what, " converts ", describe(from), " to the incompatible ", describe(to)});
@@ -129,7 +143,7 @@ inline Expr discarded(Context& c, const Expr& e) {
 inline Expr cast(Context& c, const Expr& source, const Type& to) {
   if (to.is_void()) return discarded(c, source);
   const Expr e = value(c, source);
-  if (to.is_pointer() && (e.type.is_pointer() || e.type.is_integer())) return convert_pointer(c, e, to);
+  if (to.is_pointer() && (e.type.is_pointer() || e.type.is_integer())) return convert_pointer(c, e, to, true);
   if (to.is_integer() && !to.is_bool() && e.type.is_pointer()) return pointer_to_integer(c, e, to);
   if (to.is_vector() && e.type.is_bool()) {  // OpenCL makes true -1 in every component.
     return convert(c, node(c, Expr::Kind::unary, int_type, {conversion(c, e, int_type)}, Op::negate), to, "the cast");
@@ -145,7 +159,7 @@ inline Expr cast(Context& c, const Expr& source, const Type& to) {
 inline Expr condition(Context& c, const Expr& e) {
   const Expr result = value(c, e);
   if (!result.type.is_scalar()) c.fail({"a condition must be a scalar, not ", describe(result.type)});
-  return result;
+  return comparable(c, result);
 }
 
 }  // namespace gputools::detail::syntax

@@ -43,6 +43,7 @@ inline Filling enter(Context& c, const Filling& whole) {
   if (whole.initializer->value != nullptr) {
     c.fail({"a part of an object that is initialised whole cannot be initialised again"});
   }
+  if (whole.part_count() == 0) c.fail({"the initialiser of an empty struct needs its braces"});
   std::vector<Initializer>& parts = whole.initializer->parts;
   if (whole.is_union()) {
     Record& record = *whole.type.record;
@@ -58,6 +59,12 @@ inline Filling enter(Context& c, const Filling& whole) {
 
 inline void fill(Context& c, const Filling& part, const Expr* value) {
   count_initialized(c, 1);
+  if (is_empty(part.type)) {  // There is nothing to store, so the value is never worked out.
+    const Expr& source = value->kind == Expr::Kind::read ? value->operands[0] : *value;
+    if (source.kind != Expr::Kind::variable && source.kind != Expr::Kind::compound_literal)
+      c.fail({"an empty member is initialised by {} or by a variable"});
+    value = nullptr;
+  }
   *part.initializer = {value};
 }
 

@@ -19,9 +19,22 @@ inline void check_kernel(Context& c, const Function& kernel) {
     std::string_view fault = type.is_pointer() ? "" : unfit_for_kernels(type);
     if (type.is_pointer() && type.target->is_pointer()) fault = "a pointer to a pointer";
     if (type.is_pointer() && type.target->space == Space::private_memory) fault = "a pointer to private memory";
+    if (type.is_pointer() && type.target->space == Space::generic) fault = "a generic pointer";
+    if (is_empty(type)) fault = "nothing";
     if (fault.empty()) continue;
+    const bool needs_sharing = c.dialect.version >= 200 && (fault == "a pointer" || fault == "a pointer to a pointer");
     c.in.fail(*kernel.where, {"the parameter '", parameter->name, "' of the kernel '", kernel.name, "' cannot ",
-                              type.is_record() ? "hold " : "be ", fault});
+                              type.is_record() ? "hold " : "be ", fault,
+                              needs_sharing ? ": there is no support for shared virtual memory" : ""});
+  }
+}
+
+inline backend::ParameterKind parameter_kind_of(Shape shape) {
+  using backend::ParameterKind;
+  switch (shape) {
+    case Shape::image2d: return ParameterKind::image2d;
+    case Shape::image3d: return ParameterKind::image3d;
+    default: return ParameterKind::opaque;
   }
 }
 
@@ -30,12 +43,9 @@ inline backend::Parameter describe_parameter(const Variable& variable) {
   const Type& type = variable.type;
   backend::Parameter parameter{concat({variable.name}), describe(unqualified(type))};
   const Type& data = type.is_pointer() ? innermost(*type.target) : type;
-  if (type.kind == Type::Kind::other_image) {
-    parameter.size = sizeof(abi::ImageArgument);
-    return parameter;
-  }
   if (type.is_image()) {
-    parameter.kind = type.kind == Type::Kind::image2d ? ParameterKind::image2d : ParameterKind::image3d;
+    parameter.kind = parameter_kind_of(type.shape);
+    if (parameter.kind == ParameterKind::opaque) parameter.size = sizeof(abi::ImageArgument);
     parameter.read_only = type.access == Access::read_only;
     return parameter;
   }

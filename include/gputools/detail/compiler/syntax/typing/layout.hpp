@@ -33,7 +33,7 @@ inline void add_member(Context& c, Record& record, const Member& member) {
   const Type& type = member.type;
   const Type& inner = innermost(type);
   if (type.is_array() && type.count == 0) c.fail({"the flexible array member '", member.name, "' is not allowed"});
-  if (size_of(type) == 0 || inner.is_image() || inner.is_sampler() || inner.is_event() ||
+  if (!is_complete(type) || inner.is_image() || inner.is_sampler() || inner.is_event() ||
       type.space != Space::private_memory) {
     c.fail({"the member '", member.name, "' cannot have the type ", describe(type)});
   }
@@ -51,7 +51,6 @@ constexpr std::size_t aligned_up(std::size_t size, std::size_t alignment) {
 
 /// Completes `record`. `alignment` is its own attribute, and `packing` that of `#pragma pack`; either may be 0.
 inline void lay_out(Context& c, Record& record, bool is_packed, std::size_t alignment, std::size_t packing) {
-  if (record.members.empty()) c.fail({"a struct or union with no members is not supported"});
   std::size_t size = 0;
   if (alignment != 0) record.alignment = alignment;
   for (std::size_t i = 0; i < record.members.size(); ++i) {
@@ -59,6 +58,8 @@ inline void lay_out(Context& c, Record& record, bool is_packed, std::size_t alig
     const std::size_t least = is_packed || member.is_packed ? 1 : alignment_of(member.type);
     if (member.alignment < least) member.alignment = least;
     if (packing != 0 && member.alignment > packing) member.alignment = packing;
+    if (is_empty(member.type) && member.alignment > 1)
+      c.fail({"the empty member '", member.name, "' cannot be aligned"});
     if (member.alignment > record.alignment) record.alignment = member.alignment;
     member.offset = record.is_union ? 0 : aligned_up(size, member.alignment);
     const std::size_t end = member.offset + size_of(member.type);

@@ -22,6 +22,10 @@ inline void link_kernel(Context& c, Function& kernel) {
     path.push_back(&entity);
     next_use.push_back(0);
   };
+  if (c.uses_sub_groups && kernel.sub_group_size != 0 && kernel.sub_group_size != 32) {
+    c.in.fail(*kernel.where, {"the kernel '", kernel.name, "' needs sub-groups of ", kernel.sub_group_size,
+                              ", but they have 32 work items on CUDA"});
+  }
   if (!kernel.is_reached) enter(kernel);
   while (!path.empty()) {
     Entity& user = *path.back();

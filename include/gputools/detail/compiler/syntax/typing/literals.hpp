@@ -65,14 +65,14 @@ inline Expr real_literal(Context& c, std::string_view text, std::string_view res
   } else {
     is_valid &= base == 10;
   }
-  if (rest == "h" || rest == "H") c.fail({"the half literal ", text, " needs cl_khr_fp16, which is not supported"});
-  const bool is_float = take_one_of(rest, "fF") || c.dialect.single_precision_constants;
+  const bool is_half = take_one_of(rest, "hH");
+  const bool is_float = !is_half && (take_one_of(rest, "fF") || c.dialect.single_precision_constants);
   if (!is_valid || !rest.empty()) c.fail({'\'', text, "' is not a valid number"});
 
   // With no radix character left, the locale has no say.
   exponent -= static_cast<long long>(fraction.size()) * (base == 16 ? 4 : 1);
   const std::string plain = concat({base == 16 ? "0x" : "", whole, fraction, base == 16 ? 'p' : 'e', exponent});
-  const Type type = number_type(is_float ? Scalar::f32 : Scalar::f64);
+  const Type type = number_type(is_half ? Scalar::f16 : is_float ? Scalar::f32 : Scalar::f64);
   const double value =
       is_float ? static_cast<double>(std::strtof(plain.c_str(), nullptr)) : std::strtod(plain.c_str(), nullptr);
   Expr e = real_constant(c, type, value);

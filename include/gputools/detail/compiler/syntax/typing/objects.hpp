@@ -91,9 +91,9 @@ inline Expr member(Context& c, const Expr& whole, std::string_view name) {
 inline void check_modifiable(Context& c, const Expr& e) {
   const Type& type = e.type;
   if (!e.is_lvalue) c.fail({"only an object can be assigned to"});
-  if (type.scalar == Scalar::f16) c.fail({"a half cannot be written without cl_khr_fp16; use vstore_half"});
+  if (type.is_atomic) c.fail({"an ", describe(type), " is changed only by the atomic functions"});
   if (type.is_const || type.space == Space::constant || type.is_array() || type.is_image() || type.is_sampler() ||
-      size_of(type) == 0 || (type.is_record() && type.record->has_const_member)) {
+      !is_complete(type) || (type.is_record() && type.record->has_const_member)) {
     c.fail({"an object of type ", describe(type), " cannot be assigned to"});
   }
   unsigned seen = 0;

@@ -28,13 +28,17 @@ inline bool divides_roughly(const Context& c, Op op, const Type& type) {
 
 inline Expr scalar_arithmetic(Context& c, Op op, const Expr& left, const Expr& right) {
   const Type type = is_shift(op) ? promoted(left.type) : common_type(left.type, right.type);
-  const Expr a = convert_scalar(c, left, type);
-  const Expr b = is_shift(op) ? right : convert_scalar(c, right, type);
+  Expr a = convert_scalar(c, left, type);
+  Expr b = is_shift(op) ? right : convert_scalar(c, right, type);
+  if (is_comparison(op)) {
+    a = comparable(c, a);
+    b = comparable(c, b);
+  }
   const bool by_zero = (op == Op::divide || op == Op::remainder) && is_zero(b) && !type.is_floating();
   if (a.is_known && b.is_known && !by_zero) return fold_binary(c, op, a, b);
   Expr e = node(c, Expr::Kind::binary, is_comparison(op) ? int_type : type, {a, b}, op);
   e.is_approximate = divides_roughly(c, op, type);
-  e.is_static &= !by_zero && !e.is_approximate;
+  e.is_static &= !by_zero && !e.is_approximate && !type.is_half();
   return e;
 }
 
@@ -61,7 +65,7 @@ inline Expr vector_arithmetic(Context& c, Op op, Expr a, Expr b) {
   }
   Expr e = node(c, Expr::Kind::binary, is_comparison(op) || is_logical(op) ? mask_type(type) : type, {a, b}, op);
   e.is_approximate = divides_roughly(c, op, type);
-  e.is_static &= c.in_static_initializer;
+  e.is_static &= c.in_static_initializer && !type.is_half();
   return e;
 }
 
@@ -69,7 +73,8 @@ inline Expr vector_arithmetic(Context& c, Op op, Expr a, Expr b) {
 inline Expr steppable(Context& c, const Expr& pointer) {
   const Type& target = *pointer.type.target;
   if (target.is_void()) return conversion(c, pointer, byte_pointer(c, target));
-  if (size_of(target) == 0) c.fail({"arithmetic on a pointer to the incomplete type ", describe(target)});
+  if (size_of(target) == 0)
+    c.fail({"arithmetic on a pointer to the ", is_empty(target) ? "empty" : "incomplete", " type ", describe(target)});
   return pointer;
 }
 
@@ -82,6 +87,7 @@ inline void unify_pointers(Context& c, std::string_view op, Expr& a, Expr& b) {
   const Expr& other = take_b ? a : b;
   Type target = *(take_b ? b : a).type.target;
   if (other.type.is_pointer() && !is_null_constant(other)) {
+    if (other.type.target->space == Space::generic) target.space = Space::generic;
     if (!same(target, *other.type.target)) target = part_of(target, void_type);
     target.is_const |= other.type.target->is_const;
     target.is_volatile |= other.type.target->is_volatile;
@@ -96,7 +102,8 @@ inline Expr pointer_arithmetic(Context& c, Op op, Expr a, Expr b) {
     unify_pointers(c, spelling_of(op), a, b);
     return node(c, Expr::Kind::binary, int_type, {a, b}, op);
   }
-  if (op == Op::subtract && a.type.is_pointer() && same(a.type, b.type)) {
+  if (op == Op::subtract && a.type.is_pointer() && b.type.is_pointer() && same(*a.type.target, *b.type.target)) {
+    if (!same(a.type, b.type)) unify_pointers(c, "-", a, b);
     return node(c, Expr::Kind::binary, long_type, {steppable(c, a), steppable(c, b)}, op);
   }
   const bool is_first = a.type.is_pointer();
@@ -116,7 +123,8 @@ inline Expr binary(Context& c, Op op, const Expr& left, const Expr& right) {
   const Expr b = value(c, right);
   if (is_logical(op) && a.type.is_scalar() && b.type.is_scalar()) {
     if (a.is_known && is_true(a) == (op == Op::logical_or)) return truth(c, is_true(a));
-    return a.is_known && b.is_known ? truth(c, is_true(b)) : node(c, Expr::Kind::binary, int_type, {a, b}, op);
+    return a.is_known && b.is_known ? truth(c, is_true(b))
+                                    : node(c, Expr::Kind::binary, int_type, {comparable(c, a), comparable(c, b)}, op);
   }
   if (a.type.is_pointer() || b.type.is_pointer()) return pointer_arithmetic(c, op, a, b);
   check_numbers(c, op, a, b);
@@ -130,13 +138,13 @@ inline Expr unary(Context& c, Op op, const Expr& source) {
   if (!is_allowed || (facts_of(op).needs_integers && e.type.is_floating())) {
     c.fail({"the operator ", spelling_of(op), " cannot take ", describe(e.type)});
   }
-  if (!is_test && !e.type.is_vector()) e = convert_scalar(c, e, promoted(e.type));
+  if (!e.type.is_vector()) e = is_test ? comparable(c, e) : convert_scalar(c, e, promoted(e.type));
   if (op == Op::plus) return e;
   if (e.is_known) return fold_unary(c, op, e);
-  if (!e.type.is_vector()) return node(c, Expr::Kind::unary, is_test ? int_type : e.type, {e}, op);
-  e = node(c, Expr::Kind::unary, is_test ? mask_type(e.type) : e.type, {e}, op);
-  e.is_static &= c.in_static_initializer;
-  return e;
+  const Type type = !is_test ? e.type : e.type.is_vector() ? mask_type(e.type) : int_type;
+  Expr result = node(c, Expr::Kind::unary, type, {e}, op);
+  result.is_static &= (!type.is_vector() || c.in_static_initializer) && !e.type.is_half();
+  return result;
 }
 
 /// `?:` with a vector condition, which evaluates both sides and chooses by each component's top bit.
@@ -153,11 +161,11 @@ inline Expr vector_choice(Context& c, const Expr& test, const Expr& a, const Exp
 }
 
 inline Expr conditional(Context& c, const Expr& chooser, const Expr& left, const Expr& right) {
-  const Expr test = value(c, chooser);
+  Expr test = value(c, chooser);
   Expr a = value(c, left);
   Expr b = value(c, right);
   if (test.type.is_vector()) return vector_choice(c, test, a, b);
-  condition(c, test);
+  test = condition(c, test);
   if (a.type.is_void() || b.type.is_void()) {
     a = discarded(c, a);
     b = discarded(c, b);
