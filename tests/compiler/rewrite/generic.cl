@@ -32,9 +32,12 @@ CHECKS {
   int* p = NULL;
   redirect(&p, shared + one);
   CHECK(*p == 11 && p != NULL && p == &shared[1] && p - shared == 1 && *(local int*)p == 11);
-  CHECK(to_local(p) == shared + 1 && to_global(p) == NULL && to_private(p) == NULL);
+  CHECK(to_local(p) == shared + 1);
+#ifdef EXTENSIONS  // A CPU has one memory, and may not tell its parts apart.
+  CHECK(to_global(p) == NULL && to_private(p) == NULL && to_local((int*)memory) == NULL);
+#endif
   p = one ? memory : p;
-  CHECK(*to_global(p) == 30 && to_local(p) == NULL && *to_private((int*)own) == 20);
+  CHECK(*to_global(p) == 30 && *to_private((int*)own) == 20);
   private int* mine = own;
   CHECK(*mine == 20 && space(memory) == 1 && space(p) == 2 && space(mine) == 2);
 

@@ -82,7 +82,7 @@ TEST_CASE("only the first true branch is taken, and skipped text may be anything
 TEST_CASE("a source sees OpenCL's macros and none of NVRTC's") {
   CHECK(holds("__OPENCL_VERSION__ == CL_VERSION_1_2 && __OPENCL_C_VERSION__ == 120 && cl_khr_fp64"));
   CHECK(holds("INT_MIN == -INT_MAX - 1 && ULONG_MAX > LONG_MAX && FLT_MAX_EXP == 128"));
-  CHECK_FALSE(holds("defined __CUDACC__ || defined __cplusplus || defined cl_khr_fp16 || defined MAX || defined M_P"));
+  CHECK_FALSE(holds("defined __CUDACC__ || defined __cplusplus || defined cl_khr_icd || defined MAX || defined M_P"));
   CHECK(preprocessed("__FAST_RELAXED_MATH__ __OPENCL_C_VERSION__",
                      {.flags = {"-cl-fast-relaxed-math -cl-std=CL1.1"}}) == "1 110");
   CHECK(preprocessed("#undef M_PI\nM_PI __FAST_RELAXED_MATH__") == "M_PI __FAST_RELAXED_MATH__");
@@ -161,8 +161,8 @@ TEST_CASE("warnings are collected, dropped by -w, and fatal under -Werror") {
 
 TEST_CASE("enabling an extension that CUDA lacks is a warning") {
   CHECK(stream_of(source_of("#pragma OPENCL EXTENSION cl_khr_fp64 : enable")).warnings.empty());
-  CHECK_THAT(stream_of(source_of("#pragma OPENCL EXTENSION cl_khr_fp16 : enable")).warnings,
-             ContainsSubstring("a.cl:1: warning: the extension cl_khr_fp16 is not supported"));
+  CHECK_THAT(stream_of(source_of("#pragma OPENCL EXTENSION cl_khr_icd : enable")).warnings,
+             ContainsSubstring("a.cl:1: warning: the extension cl_khr_icd is not supported"));
 }
 
 TEST_CASE("a fault in a directive or a call is named with its line") {
