@@ -12,7 +12,7 @@ set(package "${PROJECT_BINARY_DIR}/node/gputools")
 
 add_library(node MODULE src/addon.cpp)
 gputools_target(node)
-gputools_embed(node kernels/sort.cl kernels/sha256.cl)
+gputools_embed(node kernels/sha256.cl)
 target_include_directories(node SYSTEM PRIVATE "${GPUTOOLS_NODE_API}" "${GPUTOOLS_NODE_ADDON_API}")
 # Work that ends after its worker thread was terminated has nobody to report to, which must not be fatal.
 target_compile_definitions(node PRIVATE NAPI_VERSION=8 NAPI_CPP_EXCEPTIONS NODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS)

@@ -118,7 +118,7 @@ export function compile(source: string, options?: CompileOptions): Promise<Progr
 
 export type Sortable = Uint32Array | Int32Array | Float32Array;
 
-/** Sorts at most 2^31 numbers in place, in the order of a typed array's own `sort()`, and gives `data` back. */
+/** Sorts numbers in place, in the order of a typed array's own `sort()`, and gives `data` back. */
 export function sort<T extends Sortable | DeviceBuffer<Sortable>>(data: T, options?: DeviceOption): Promise<T>;
 
 /**

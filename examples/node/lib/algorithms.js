@@ -51,7 +51,7 @@ async function sort(data, options = {}) {
     throw failure(`sort: expected Uint32Array, Int32Array or Float32Array, got ${type}`);
   }
   await input.use(async (context, memory) => {
-    await native.sort(await context.sorter(), memory, type);
+    await native.sort(context.device, memory, type);
     if (input.source instanceof HostArray) await context.download(memory, input.source);
   });
   return data;

@@ -56,7 +56,6 @@ class Context {
   /** @param {Handle} device */
   constructor(device) {
     this.device = device;
-    this.sorter = lazily(() => native.buildSort(device));
     this.hasher = lazily(async () => (await native.compile(device, native.sha256Source, [], [])).handle);
     this.carrier = lazily(async () => (await native.compile(device, carrierSource, [], [])).handle);
     this.chunks = lazily(async () => [await this.#createChunk(), await this.#createChunk()]);

@@ -24,8 +24,7 @@
  *   upload: Transfer,
  *   download: Transfer,
  *   launch(program: Handle, kernel: string, grid: Grid, args: Argument[]): Promise<void>,
- *   buildSort(device: Handle): Promise<Handle>,
- *   sort(sorter: Handle, memory: Handle, type: string): Promise<void>,
+ *   sort(device: Handle, memory: Handle, type: string): Promise<void>,
  *   sha256Source: string,
  * }}
  */

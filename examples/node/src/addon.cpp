@@ -3,6 +3,7 @@
 // No code here is ever given the address of a typed array, because JavaScript may free or move that memory at any
 // time. Data crosses in pinned chunks that the addon owns, and lib/context.js copies to and from those.
 
+#include <gputools/algorithm.hpp>
 #include <gputools/gputools.hpp>
 
 #include <napi.h>
@@ -17,7 +18,6 @@
 
 #include "handle.hpp"
 #include "launch.hpp"
-#include "radix_sort.hpp"
 #include "task.hpp"
 
 namespace addon {
@@ -149,24 +149,31 @@ Napi::Value launch(const Call& call) {
                                     job = Launch(call[1], call[2].As<Napi::Object>(), call[3])] { job.run(program); });
 }
 
-Napi::Value build_sort(const Call& call) {
-  return in_background(
-      call.Env(), [device = unwrap<Device>(call[0])] { return RadixSort(device); }, wrap<RadixSort>);
+// JavaScript puts -0 before +0, which the library holds equal. So floats are sorted as integers that rise as they do.
+// The subtraction takes the NaNs that have a sign round to the end.
+void sort_floats(Scope& gpu, const gputools::Slice<std::uint32_t>& bits) {
+  using gputools::arg, gputools::expression;
+  using Bits = std::uint32_t;
+  const auto keys = gpu.create_buffer<Bits>(bits.size());
+  assign(gpu, keys, expression<Bits>("(b >> 31 ? ~b : b | 0x80000000) - 0x7FFFFF", arg("b", bits)));
+  gputools::sort(gpu, keys);
+  const auto ordered = expression<Bits>("key + 0x7FFFFF", arg("key", keys));
+  assign(gpu, bits, expression<Bits>("b >> 31 ? b & 0x7FFFFFFF : ~b", arg("b", ordered)));
 }
 
 Napi::Value sort(const Call& call) {
-  return in_background(call.Env(),
-                       [radix = unwrap<RadixSort>(call[0]), bytes = unwrap<Bytes>(call[1]), type = to_text(call[2])] {
-                         radix.program().run([&](Scope& gpu) {
-                           if (type == "Float32Array") {
-                             radix.sort(gpu, bytes.as<float>());
-                           } else if (type == "Int32Array") {
-                             radix.sort(gpu, bytes.as<std::int32_t>());
-                           } else {
-                             radix.sort(gpu, bytes.as<std::uint32_t>());
-                           }
-                         });
-                       });
+  auto work = [device = unwrap<Device>(call[0]), bytes = unwrap<Bytes>(call[1]), type = to_text(call[2])] {
+    device.run([&](Scope& gpu) {
+      if (type == "Float32Array") {
+        sort_floats(gpu, bytes.as<std::uint32_t>());
+      } else if (type == "Int32Array") {
+        gputools::sort(gpu, bytes.as<std::int32_t>());
+      } else {
+        gputools::sort(gpu, bytes.as<std::uint32_t>());
+      }
+    });
+  };
+  return in_background(call.Env(), std::move(work));
 }
 
 Napi::Object initialize(Napi::Env env, Napi::Object exports) {
@@ -181,7 +188,6 @@ Napi::Object initialize(Napi::Env env, Napi::Object exports) {
   exports.Set("upload", Napi::Function::New<transfer<Direction::to_device>>(env));
   exports.Set("download", Napi::Function::New<transfer<Direction::to_host>>(env));
   exports.Set("launch", Napi::Function::New<launch>(env));
-  exports.Set("buildSort", Napi::Function::New<build_sort>(env));
   exports.Set("sort", Napi::Function::New<sort>(env));
   exports.Set("sha256Source", std::string(embedded::sha256_cl.text));
   return exports;
