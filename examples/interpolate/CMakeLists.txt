@@ -1,7 +1,7 @@
 # What a project of your own needs: interpolator.*, grid.hpp and the kernels.
 add_library(interpolator STATIC interpolator.cpp)
 gputools_target(interpolator)
-gputools_embed(interpolator interpolate.cl texture.cl)
+gputools_embed(interpolator axis.cl interpolate.cl texture.cl tile.cl)
 
 # Debian's NIFTIConfig.cmake names files that its packages lack, so the library is sought by name.
 find_package(PNG QUIET)

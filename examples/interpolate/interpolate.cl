@@ -1,7 +1,10 @@
 // Separable interpolation. The host defines TAPS, the samples that count on each axis: 1 to 4 for B-splines of order
-// 0 to 3, and 6 or 8 for Lanczos. It also defines TILE, TILE_GROUP and COUNTER_SPACING.
+// 0 to 3, and 6 or 8 for Lanczos. It also defines TILE, TILE_GROUP and BATCH.
 #include "axis.cl"
+#include "tile.cl"
+#if TAPS == 3 || TAPS == 4
 #include "prefilter.cl"
+#endif
 
 #define BEFORE ((TAPS - 1) / 2)  // Taps that come before a point's cell.
 #define SIDE (TILE + TAPS - 1)   // A tile with the margin that its points reach into.
@@ -28,11 +31,9 @@ typedef struct {
   float weights[TAPS];
 } Taps;
 
-// With an odd number of taps, the middle one is the nearest sample.
-Place place_on(Axis axis, float x) { return locate(axis, x, TAPS % 2 == 1); }
-
 Taps find_taps(Axis axis, float x) {
-  const Place place = place_on(axis, x);
+  // With an odd number of taps, the middle one is the nearest sample.
+  const Place place = locate(axis, x, TAPS % 2 == 1);
   Taps taps;
   taps.cell = place.cell;
   int position = wrap(axis, place.cell - BEFORE);
@@ -80,37 +81,8 @@ kernel void evaluate(global const float* coefficients, Grid grid, global const f
   if (i < count) values[i] = value_at(coefficients, grid, read_point(points, i, grid.dimensions));
 }
 
-// Scattered points in a large volume miss the caches on most of their taps. The next two kernels do the job of
-// `evaluate` for them: one sorts the points into a bin for each tile of TILE^3 cells, and the other reads each tile
-// into local memory once, for all the points in its bin.
-
-int tiles_along(Axis axis) { return (axis.length + TILE - 1) / TILE; }
-
-// The tile that a point falls in, or -1.
-int tile_of(Grid grid, float4 point) {
-  if (!is_finite(point)) return -1;
-  const int x = place_on(grid.x, point.x).cell;
-  const int y = place_on(grid.y, point.y).cell;
-  const int z = place_on(grid.z, point.z).cell;
-  if (x >= grid.x.length || y >= grid.y.length || z >= grid.z.length) return -1;
-  return (z / TILE * tiles_along(grid.y) + y / TILE) * tiles_along(grid.x) + x / TILE;
-}
-
-// A point that has no tile, or finds its bin full, is evaluated on the spot. So bins can have a fixed `capacity`, and
-// sorting takes one pass. Points that overflow a bin lie close together, and the caches serve them well.
-kernel void bin_points(global const float* coefficients, Grid grid, global const float* points, uint count,
-                       global float* values, global uint4* bins, global uint* arrivals, uint capacity) {
-  const uint i = get_global_id(0);
-  if (i >= count) return;
-  const float4 point = read_point(points, i, 3);
-  const int tile = tile_of(grid, point);
-  const uint slot = tile < 0 ? capacity : atomic_inc(arrivals + tile * COUNTER_SPACING);
-  if (slot < capacity) {
-    bins[tile * capacity + slot] = (uint4)(as_uint(point.x), as_uint(point.y), as_uint(point.z), i);
-  } else {
-    values[i] = value_at(coefficients, grid, point);
-  }
-}
+// Scattered points in a large volume miss the caches on most of their taps. So the host sorts them by their tile of
+// TILE^3 cells, and the next kernel reads each tile into local memory once, for all the points in it.
 
 float value_in_tile(local const float* tile, Grid grid, float4 point) {
   const Taps x = find_taps(grid.x, point.x);
@@ -130,31 +102,41 @@ float value_in_tile(local const float* tile, Grid grid, float4 point) {
   return sum;
 }
 
-// One group for each tile. `tile` holds SIDE^3 floats.
-kernel void evaluate_bins(global const float* coefficients, Grid grid, global const uint4* bins,
-                          global const uint* arrivals, uint capacity, global float* values, local float* tile) {
+// `order` lists the points by tile, and `keys` their tiles. Tile t starts at `starts[t]` there. The points that have no
+// tile come last, as if they were in tile number `tiles`. `tile` holds SIDE^3 floats.
+//
+// One group starts at the start of each tile, and one more at each multiple of BATCH. Each stops where the next starts,
+// so the points of a crowded tile are shared among many groups.
+kernel void evaluate_sorted(global const float* coefficients, Grid grid, global const float* points,
+                            global const uint* keys, global const uint* order, global const uint* starts, uint tiles,
+                            global float* values, local float* tile) {
   local int offsets[3][SIDE];
   const int item = get_local_id(0);
-  const int bin = get_group_id(0);
-  const uint count = min(arrivals[bin * COUNTER_SPACING], capacity);
+  const uint group = get_group_id(0);
+  const bool starts_tile = group <= tiles;
+  const uint begin = starts_tile ? starts[group] : (group - tiles - 1) * BATCH;
+  const int key = starts_tile ? group : keys[begin];
+  const uint end = min(starts[key + 1], starts_tile ? (begin + BATCH - 1) / BATCH * BATCH : begin + BATCH);
+  const bool has_tile = key < tiles && begin < end;
 
   if (item < SIDE) {
-    const int across = tiles_along(grid.x);
-    const int down = tiles_along(grid.y);
-    offsets[0][item] = offset_of(grid.z, wrap(grid.z, bin / across / down * TILE - BEFORE + item));
-    offsets[1][item] = offset_of(grid.y, wrap(grid.y, bin / across % down * TILE - BEFORE + item));
-    offsets[2][item] = offset_of(grid.x, wrap(grid.x, bin % across * TILE - BEFORE + item));
+    const int across = tiles_along(grid.x, TILE);
+    const int down = tiles_along(grid.y, TILE);
+    offsets[0][item] = offset_of(grid.z, wrap(grid.z, key / across / down * TILE - BEFORE + item));
+    offsets[1][item] = offset_of(grid.y, wrap(grid.y, key / across % down * TILE - BEFORE + item));
+    offsets[2][item] = offset_of(grid.x, wrap(grid.x, key % across * TILE - BEFORE + item));
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  for (int i = item; i < SIDE * SIDE && count > 0; i += TILE_GROUP) {
+  for (int i = item; i < SIDE * SIDE && has_tile; i += TILE_GROUP) {
     global const float* column = coefficients + offsets[1][i / SIDE] + offsets[2][i % SIDE];
     for (int k = 0; k < SIDE; ++k) tile[k * SIDE * SIDE + i] = column[offsets[0][k]];
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  for (uint slot = item; slot < count; slot += TILE_GROUP) {
-    const uint4 entry = bins[bin * capacity + slot];
-    values[entry.w] = value_in_tile(tile, grid, (float4)(as_float(entry.x), as_float(entry.y), as_float(entry.z), 0.0f));
+  for (uint slot = begin + item; slot < end; slot += TILE_GROUP) {
+    const uint i = order[slot];
+    const float4 point = read_point(points, i, 3);
+    values[i] = has_tile ? value_in_tile(tile, grid, point) : value_at(coefficients, grid, point);
   }
 }

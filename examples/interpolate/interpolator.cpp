@@ -1,11 +1,16 @@
 #include "interpolator.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstdint>
+#include <embedded/axis_cl.hpp>
 #include <embedded/interpolate_cl.hpp>
 #include <embedded/texture_cl.hpp>
+#include <embedded/tile_cl.hpp>
+#include <gputools/algorithm.hpp>
 #include <iterator>
+#include <string>
 
 namespace interpolate {
 namespace {
@@ -15,8 +20,7 @@ constexpr std::size_t prefilter_group = 128;
 constexpr std::size_t point_group = 256;
 constexpr std::size_t tile_side = 16;
 constexpr std::size_t tile_group = 256;
-constexpr std::size_t counter_spacing = 8;                     // Atomics on one cache sector wait for each other.
-constexpr std::size_t max_bin_entries = std::size_t{1} << 23;  // 128 MiB, the least that OpenCL allows a buffer.
+constexpr std::size_t batch = 8192;  // The most points for one group.
 
 std::size_t taps(Method method) { return static_cast<std::size_t>(method); }
 
@@ -33,6 +37,18 @@ std::size_t floats_in_tile(Method method) {
   return side * side * side;
 }
 
+// For each point the number of its tile, or the count of tiles if it has none.
+auto tiles_of(const gputools::Slice<float>& points, const Grid& grid, Method method) {
+  using gputools::arg;
+  const auto axis = [&](std::size_t i) { return std::bit_cast<gputools::Vector<std::int32_t, 4>>(grid.axes.at(i)); };
+  static const std::string functions = std::string(embedded::axis_cl.text).append(embedded::tile_cl.text);
+  static const std::string call =
+      "tile_of(read_point(points, i, 3), z, y, x, " + std::to_string(tile_side) + ", taps % 2 == 1, none)";
+  return gputools::expression<std::uint32_t>(
+      points.size() / 3, call, gputools::preamble(functions), gputools::whole("points", points), arg("z", axis(0)),
+      arg("y", axis(1)), arg("x", axis(2)), arg("taps", taps(method)), arg("none", tile_count(grid)));
+}
+
 gputools::Program build(const gputools::Device& device, Method method) {
   return gputools::Program::from_source(device, embedded::interpolate_cl.text,
                                         {.defines = {{"TAPS", taps(method)},
@@ -40,7 +56,7 @@ gputools::Program build(const gputools::Device& device, Method method) {
                                                      {"PREFILTER_GROUP", prefilter_group},
                                                      {"TILE", tile_side},
                                                      {"TILE_GROUP", tile_group},
-                                                     {"COUNTER_SPACING", counter_spacing}},
+                                                     {"BATCH", batch}},
                                          .headers = embedded::interpolate_cl.headers()});
 }
 
@@ -128,13 +144,15 @@ void Interpolator::evaluate_by_tile(gputools::Scope& gpu, const gputools::Slice<
                                     const gputools::Slice<float>& values) const {
   const std::size_t count = values.size();
   const std::size_t tiles = tile_count(grid_);
-  const std::size_t capacity = std::min(2 * count, max_bin_entries) / tiles;
-  const auto bins = gpu.create_buffer<gputools::Vector<std::uint32_t, 4>>(tiles * capacity);
-  const auto arrivals = gpu.create_buffer<std::uint32_t>(tiles * counter_spacing, 0);
-  gpu.create_kernel("bin_points", gputools::cover(count).in_groups_of(point_group))
-      .run(coefficients_, grid_, points, count, values, bins, arrivals, capacity);
-  gpu.create_kernel("evaluate_bins", tiles, tile_group)
-      .run(coefficients_, grid_, bins, arrivals, capacity, values,
+  const auto keys = gpu.create_buffer<std::uint32_t>(count);
+  const auto order = gpu.create_buffer<std::uint32_t>(count);
+  const auto starts = gpu.create_buffer<std::uint32_t>(tiles + 2);
+  assign(gpu, keys, tiles_of(points, grid_, method_));
+  assign(gpu, order, gputools::expression<std::uint32_t>(count, "i"));
+  sort_by_key(gpu, keys, order);
+  lower_bound(gpu, keys, gputools::expression<std::uint32_t>(starts.size(), "i"), starts);
+  gpu.create_kernel("evaluate_sorted", tiles + 1 + (count + batch - 1) / batch, tile_group)
+      .run(coefficients_, grid_, points, keys, order, starts, tiles, values,
            gputools::LocalBuffer<float>(floats_in_tile(method_)));
 }
 

@@ -182,7 +182,7 @@ TEST_CASE("Points sorted into tiles get their own values, also when they crowd o
   const Shape shape{65, 66, 81};
   const Floats samples = random_floats(8, sample_count(shape), 0, 1);
   Floats points = random_floats(9, 3 * 9000, -4, 85);
-  for (const Floats& more : {random_floats(10, 3 * 1000, 17, 20), awkward_points(shape), Floats{1, NAN, 1}}) {
+  for (const Floats& more : {random_floats(10, 3 * 9000, 17, 20), awkward_points(shape), Floats{1, NAN, 1}}) {
     points.insert(points.end(), more.begin(), more.end());
   }
   const std::vector<gputools::Device> devices = ready_devices();
