@@ -1,0 +1,1 @@
+gputools_example(heat main.cpp)
