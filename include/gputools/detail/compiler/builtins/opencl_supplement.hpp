@@ -83,7 +83,8 @@ inline std::string sub_group_functions(std::span<const std::string_view> names, 
   Set scalars = ~set_of(Scalar::f16, Scalar::f64);
   for (const Scalar scalar : {Scalar::f16, Scalar::f64}) {
     const char* extension = scalar == Scalar::f16 ? "cl_khr_fp16" : "cl_khr_fp64";
-    if (!is_listed(extension, driver.extensions)) continue;
+    // NVIDIA's compiler has arithmetic on half, though its devices do not say so.
+    if (!driver.is_nvidia && !is_listed(extension, driver.extensions)) continue;
     append(pragmas, {"#pragma OPENCL EXTENSION ", extension, " : enable\n"});
     scalars |= set_of(scalar);
   }
@@ -110,13 +111,18 @@ inline bool lacks_float_atomics(std::span<const std::string_view> names, const O
 
 }  // namespace builtins::opencl
 
-/// The text that goes before a source, which is empty for nearly every one. `names` are the distinct functions that the
+/// The text that goes before a source: the macros of `supplied_extensions`, and the functions that the driver lacks.
+/// `names` are the distinct functions that the
 /// source calls and does not define, with `atomic_float` and `atomic_double` if it names those types.
 inline std::string opencl_supplement(std::span<const std::string_view> names, const OpenClDriver& driver) {
   namespace opencl = builtins::opencl;
   std::string text;
+  for (std::string_view supplied = supplied_extensions(driver); !supplied.empty();) {
+    const std::string_view extension = builtins::take_until(supplied, " ");
+    append(text, {"#ifndef ", extension, "\n#define ", extension, " 1\n#endif\n"});
+  }
   if (driver.version >= 120 && opencl::lacks_sub_groups(names, driver))
-    text = opencl::sub_group_functions(names, driver);
+    text += opencl::sub_group_functions(names, driver);
   if (opencl::lacks_float_atomics(names, driver)) {
     append(text, {driver.is_nvidia ? opencl::add_by_instruction : opencl::add_by_exchange, opencl::float_atomics});
   }

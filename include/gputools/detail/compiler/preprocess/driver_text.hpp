@@ -2,6 +2,7 @@
 #define GPUTOOLS_DETAIL_COMPILER_PREPROCESS_DRIVER_TEXT_HPP
 
 #include <gputools/backend/source.hpp>
+#include <gputools/detail/compiler/builtins/opencl_supplement.hpp>
 #include <gputools/detail/compiler/preprocess/flatten.hpp>
 #include <gputools/detail/compiler/preprocess/forecast.hpp>
 #include <gputools/detail/compiler/preprocess/kernel_names.hpp>
@@ -32,12 +33,37 @@ inline std::string text_for_driver(const FlatText& flat, const Forecast& forecas
   return needs_expansion ? with_prefixes(forecast.stream, expanded) : with_prefixes(flat, written);
 }
 
+/// What `opencl_supplement` asks about: the names that stand before a parenthesis only inside functions, and so are
+/// called but not declared, and the atomic floating-point types.
+inline std::vector<std::string_view> undeclared_calls(const std::vector<Token>& tokens) {
+  NameSet seen;
+  std::vector<std::string_view> names;
+  int depth = 0;
+  for (std::size_t at = 0; at + 1 < tokens.size(); ++at) {
+    const std::string_view text = tokens[at].text;
+    if (text == "{" || text == "}") depth += text == "{" ? 1 : -1;
+    const bool is_type = text == "atomic_float" || text == "atomic_double";
+    if (!is_type && (tokens[at].kind != TokenKind::identifier || tokens[at + 1].text != "(")) continue;
+    if (seen.insert(text).second && (depth > 0 || is_type)) names.push_back(text);
+  }
+  return names;
+}
+
 /// One self-contained text for an OpenCL driver, which then needs no `-D` or `-I`: drivers mishandle spaces and quotes
-/// in those, and their own caches miss an edited header. A kernel named like a built-in gains `abi::kernel_prefix`.
+/// in those, and their own caches miss an edited header. A kernel named like a built-in gains `abi::kernel_prefix`, and
+/// the built-ins that the driver lacks come first.
 inline std::string flatten_for_opencl(const backend::Source& source, Includes& includes,
-                                      std::string_view device_extensions) {
-  const Forecast forecast(source, includes, device_extensions);
-  return text_for_driver(Flattener(includes, forecast).run(), forecast);
+                                      std::string_view device_extensions, bool is_nvidia = false) {
+  const OpenClDriver driver{is_nvidia, device_extensions, language_version(source.options)};
+  const std::string extensions = concat({device_extensions, ' ', supplied_extensions(driver)});
+  const Forecast forecast(source, includes, extensions);
+  const FlatText flat = Flattener(includes, forecast).run();
+  std::vector<std::string_view> names = undeclared_calls(forecast.stream.tokens);
+  // Atomics often stand behind a feature's macro, which only the driver knows. Supplying them in vain does no harm.
+  for (const std::string_view name : undeclared_calls(flat.tokens)) {
+    if (name.starts_with("atomic_")) names.push_back(name);
+  }
+  return opencl_supplement(names, driver) + text_for_driver(flat, forecast);
 }
 
 /// The name of a typedef, and the type that it stands for.

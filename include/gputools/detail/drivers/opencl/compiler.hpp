@@ -44,7 +44,8 @@ class Compiler {
       fail(ErrorCode::unsupported, {"CUDA C++ needs the CUDA back end, but \"", adapter_.info.name, "\" is on OpenCL"});
     }
     Includes includes(source);
-    std::string text = flatten_for_opencl(source, includes, adapter_.extensions);
+    std::string text = flatten_for_opencl(source, includes, adapter_.extensions,
+                                          adapter_.info.vendor == Vendor::nvidia && !is_pocl(adapter_));
     backend::ModuleInfo info{
         .target = adapter_.info.name, .dependencies = includes.dependencies(), .flags = flags_for(source)};
     clhpp::Program program = build_text(source, text, info);
