@@ -63,6 +63,8 @@ struct DeviceInfo {
   bool shares_host_memory = false;           ///< If so, transfers are not staged.
   std::size_t inline_upload =
       0;  ///< Up to this size, the driver queues an upload sooner from memory that is not pinned.
+  std::array<std::size_t, 3> max_image_array{};  ///< Width, height and layers; zeros without 1-D images and arrays.
+  std::size_t max_buffer_image = 0;              ///< Pixels; 0 without buffer images.
 };
 
 }  // namespace backend

@@ -37,7 +37,7 @@ struct ImageState {
 
 }  // namespace detail
 
-/// Owns the pixels of an `image2d_t` or an `image3d_t`, made by `Scope::create_image`. It lives as a Buffer does.
+/// Owns the pixels of an image, made by `Scope::create_image` or its like. It lives as a Buffer does.
 ///
 /// `T` is `float`, Half, an integer of up to 32 bits or a Normalized one of up to 16, or a Vector of 2 or 4 of these.
 template <detail::Pixel T, Backend B = AnyBackend>
@@ -58,9 +58,9 @@ class Image {
 
   /// Pixels in a row; 0 if it is unset.
   [[nodiscard]] std::size_t width() const noexcept { return extent(0); }
-  /// Rows in a plane; 0 if it is unset.
+  /// Rows in a plane, or the layers of a 1-D array; 0 if it is unset.
   [[nodiscard]] std::size_t height() const noexcept { return extent(1); }
-  /// Planes: 1 for a 2-D image, 0 if it is unset.
+  /// Planes, or the layers of a 2-D array: 1 for a 2-D image, 0 if it is unset.
   [[nodiscard]] std::size_t depth() const noexcept { return extent(2); }
   /// Pixels in all.
   [[nodiscard]] std::size_t size() const noexcept { return width() * height() * depth(); }

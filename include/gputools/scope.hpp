@@ -122,17 +122,29 @@ class BasicScope {
     queue("copy").copy(source, target);
   }
 
-  /// An image of `{width, height}` or `{width, height, depth}` pixels with unspecified contents.
+  /// An image of `width`, `{width, height}` or `{width, height, depth}` pixels with unspecified contents.
   /// Throws `invalid_argument` for a size that the device does not allow, `unsupported` or `out_of_memory`.
   template <detail::Pixel T>
   [[nodiscard]] Image<T, B> create_image(Extent size) const {
-    const backend::ImageShape shape{{size[0], size[1], size[2]},
-                                    size.dimensions(),
-                                    detail::scalar_of<T>(),
-                                    detail::ComponentsOf<T>::count,
-                                    detail::is_normalized<T>};
-    return detail::Access::make<Image<T, B>>(
-        detail::ImageState<B>{detail::BlockRef<B>(queue("create_image").create_image(shape)), shape});
+    return make_image<T>({.extent = {size[0], size[1], size[2]}, .dimensions = size.dimensions()});
+  }
+
+  /// An `image1d_array_t` or an `image2d_array_t` of `layers` images of `size`. It throws as `create_image` does.
+  template <detail::Pixel T>
+  [[nodiscard]] Image<T, B> create_image_array(Extent size, std::size_t layers) const {
+    if (size.dimensions() == 3) {
+      detail::fail(ErrorCode::invalid_argument, {"create_image_array: expected 1-D or 2-D layers, got 3-D ones"});
+    }
+    backend::ImageShape shape{.extent = {size[0], size[1], 1}, .dimensions = size.dimensions() + 1, .is_array = true};
+    shape.extent[size.dimensions()] = layers;
+    return make_image<T>(shape);
+  }
+
+  /// An `image1d_buffer_t`, which may be far wider than a 1-D image but takes no sampler. It throws as `create_image`
+  /// does.
+  template <detail::Pixel T>
+  [[nodiscard]] Image<T, B> create_buffer_image(std::size_t width) const {
+    return make_image<T>({.extent = {width, 1, 1}, .dimensions = 1, .is_buffer = true});
   }
 
   /// Uploads every pixel, row after row, from a range of pixels or of their channels. `data` may be reused on return.
@@ -322,6 +334,15 @@ class BasicScope {
     if (!host) detail::fail_unset(call, "host buffer");
     check_same_size(call, "the buffer has ", buffer.size(), " and the host buffer ", host.size());
     return range;
+  }
+
+  template <class T>
+  [[nodiscard]] Image<T, B> make_image(backend::ImageShape shape) const {
+    shape.scalar = detail::scalar_of<T>();
+    shape.channels = detail::ComponentsOf<T>::count;
+    shape.normalized = detail::is_normalized<T>;
+    return detail::Access::make<Image<T, B>>(
+        detail::ImageState<B>{detail::BlockRef<B>(queue("create_image").create_image(shape)), shape});
   }
 
   template <class T>

@@ -56,10 +56,19 @@ struct Location {
 /// The size and pixel type of an image.
 struct ImageShape {
   std::array<std::size_t, 3> extent{1, 1, 1};  ///< Pixels on each axis.
-  unsigned dimensions = 2;                     ///< 2 or 3.
+  unsigned dimensions = 2;                     ///< 1, 2 or 3.
   Scalar scalar = Scalar::f32;                 ///< How a channel is stored.
   unsigned channels = 1;                       ///< 1, 2 or 4.
   bool normalized = false;                     ///< Whether kernels see the integers as floats.
+  bool is_array = false;                       ///< Whether the last axis counts layers.
+  bool is_buffer = false;                      ///< Whether it is an `image1d_buffer_t`.
+
+  /// The kind of parameter that takes it.
+  [[nodiscard]] constexpr ParameterKind kind() const noexcept {
+    if (dimensions == 1) return is_buffer ? ParameterKind::image1d_buffer : ParameterKind::image1d;
+    if (dimensions == 2) return is_array ? ParameterKind::image1d_array : ParameterKind::image2d;
+    return is_array ? ParameterKind::image2d_array : ParameterKind::image3d;
+  }
 
   /// The bytes in a row of pixels.
   [[nodiscard]] constexpr std::size_t row_bytes() const noexcept { return extent[0] * channels * size_of(scalar); }

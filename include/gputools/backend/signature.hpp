@@ -48,14 +48,23 @@ constexpr const char* name_of(Scalar scalar) noexcept {
 
 /// What a kernel parameter takes. The values are stored by `Program::binary()`.
 enum class ParameterKind : std::uint8_t {
-  opaque,   ///< Anything of the right size, as in CUDA C++. `scalar` and `pointer` may tell more.
-  value,    ///< A number, a vector or a struct.
-  buffer,   ///< A `global` or `constant` pointer.
-  local,    ///< A `local` pointer.
-  image2d,  ///< An `image2d_t`.
-  image3d,  ///< An `image3d_t`.
-  sampler,  ///< A `sampler_t`.
+  opaque,          ///< Anything of the right size, as in CUDA C++. `scalar` and `pointer` may tell more.
+  value,           ///< A number, a vector or a struct.
+  buffer,          ///< A `global` or `constant` pointer.
+  local,           ///< A `local` pointer.
+  image2d,         ///< An `image2d_t`.
+  image3d,         ///< An `image3d_t`.
+  sampler,         ///< A `sampler_t`.
+  image1d,         ///< An `image1d_t`.
+  image1d_buffer,  ///< An `image1d_buffer_t`.
+  image1d_array,   ///< An `image1d_array_t`.
+  image2d_array,   ///< An `image2d_array_t`.
 };
+
+/// Whether `kind` is one of the images.
+constexpr bool is_image(ParameterKind kind) noexcept {
+  return kind >= ParameterKind::image2d && kind != ParameterKind::sampler;
+}
 
 /// One parameter of a kernel. For a pointer, `scalar`, `lanes`, `size` and `alignment` describe what it points to.
 struct Parameter {

@@ -193,6 +193,7 @@ TEST_CASE("images move to and from the host, buffers and each other") {
       CHECK(gpu.read_buffer(buffer.slice(4, 240)) == channels);
       CHECK_ERROR(gpu.copy(buffer, first), "the image has 240 elements and the data 244");
     }
+    CHECK_ERROR(gpu.create_image_array<float>({2, 2, 2}, 2), "expected 1-D or 2-D layers");
     CHECK_ERROR(gpu.create_image<float>({0, 1}), "invalid_argument: create_image: expected a width of 1 to");
     CHECK_ERROR(gpu.create_image<float>({1, 1 << 30}), "expected a height of 1 to");
   });

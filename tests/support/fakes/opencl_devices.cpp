@@ -66,6 +66,8 @@ cl_int device_info(cl_device_id handle, cl_device_info name, const Reply& reply)
     case CL_DEVICE_MEM_BASE_ADDR_ALIGN: return reply.one<cl_uint>(8 * buffer_alignment);
     case CL_DEVICE_MAX_WORK_GROUP_SIZE: return reply.one<std::size_t>(1024);
     case CL_DEVICE_MAX_WORK_ITEM_SIZES: return reply.list(std::vector<std::size_t>{1024, 1024, 64});
+    case CL_DEVICE_IMAGE_MAX_ARRAY_SIZE:
+    case CL_DEVICE_IMAGE_MAX_BUFFER_SIZE:
     case CL_DEVICE_IMAGE2D_MAX_WIDTH:
     case CL_DEVICE_IMAGE2D_MAX_HEIGHT:
     case CL_DEVICE_IMAGE3D_MAX_WIDTH:

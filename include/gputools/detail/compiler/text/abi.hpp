@@ -33,7 +33,7 @@ struct ImageArgument {
   std::uint64_t nearest_border;  ///< The border is zero in every channel.
   std::uint64_t linear_edge;
   std::uint64_t linear_border;
-  std::uint64_t surface;
+  std::uint64_t surface;  ///< For a buffer image, which has no textures, the address of its pixels.
   std::int32_t width;
   std::int32_t height;
   std::int32_t depth;          ///< 1 for a 2-D image.

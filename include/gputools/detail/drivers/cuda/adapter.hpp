@@ -55,6 +55,8 @@ inline Adapter describe(int ordinal) {
     info.max_image3d[axis] = std::min(attribute(texture3d_width, axis), attribute(surface3d_width, axis));
     if (axis < 2) info.max_image2d[axis] = std::min(attribute(texture2d_width, axis), attribute(surface2d_width, axis));
   }
+  info.max_image_array = info.max_image3d;             // Layers are stored as rows or planes.
+  info.max_buffer_image = (std::size_t{1} << 31) - 1;  // A kernel's coordinate is an int.
   info.max_fill_pattern = 4;
   info.inline_upload = std::size_t{64} << 10;  // It travels inside the command, and needs no copy engine.
   info.shares_host_memory = attribute(integrated) != 0;

@@ -49,12 +49,41 @@ struct HostMemory {
   [[nodiscard]] std::byte* data() const noexcept { return static_cast<std::byte*>(owned.get()); }
 };
 
-/// An array with the views that translated kernels use.
+/// An array with the views that translated kernels use, or the plain memory of a buffer image.
 class Image {
  public:
   Image(CUctx_st* context, const backend::ImageShape& shape) {
-    constexpr const char* doing = "creating an image";
-    const ArrayDescriptor layout{shape.extent[0],         shape.extent[1], shape.dimensions == 2 ? 0 : shape.extent[2],
+    if (shape.is_buffer) {
+      buffer_.owned = {context, doing, api.memory_allocate, shape.bytes()};
+      buffer_.pointer = buffer_.owned.get();
+    } else {
+      create_array(context, shape);
+    }
+    const auto narrow = [](std::size_t value) { return static_cast<std::int32_t>(value); };
+    argument_ = {textures_[0].get(),
+                 textures_[1].get(),
+                 textures_[2].get(),
+                 textures_[3].get(),
+                 shape.is_buffer ? buffer_.pointer : surface_.get(),
+                 narrow(shape.extent[0]),
+                 narrow(shape.extent[1]),
+                 narrow(shape.extent[2]),
+                 narrow(shape.channels),
+                 narrow(shape.channel_type()),
+                 narrow(backend::size_of(shape.scalar))};
+  }
+
+  [[nodiscard]] CUarray_st* array() const noexcept { return array_.get(); }
+  [[nodiscard]] const Memory& buffer() const noexcept { return buffer_; }
+  [[nodiscard]] const abi::ImageArgument& argument() const noexcept { return argument_; }
+  [[nodiscard]] Object texture(std::size_t sampler_bits) const { return sampled_->with_sampler(sampler_bits); }
+
+ private:
+  static constexpr const char* doing = "creating an image";
+
+  /// A 1-D image is stored as one row, and the layers of an array as rows or planes.
+  void create_array(CUctx_st* context, const backend::ImageShape& shape) {
+    const ArrayDescriptor layout{shape.extent[0],         shape.extent[1], shape.dimensions == 3 ? shape.extent[2] : 0,
                                  format_of(shape.scalar), shape.channels,  array_surface};
     array_ = {context, doing, api.array_create, &layout};
     const ResourceDescriptor resource{0, array_.get(), {}, 0};
@@ -67,30 +96,14 @@ class Image {
           {mode, mode, mode}, i >= 2 && !integers ? filter_linear : 0, integers ? read_as_integer : 0, {}};
       textures_[i] = {context, doing, api.texture_create, &resource, &view, nullptr};
     }
-    const auto narrow = [](std::size_t value) { return static_cast<std::int32_t>(value); };
-    argument_ = {textures_[0].get(),
-                 textures_[1].get(),
-                 textures_[2].get(),
-                 textures_[3].get(),
-                 surface_.get(),
-                 narrow(shape.extent[0]),
-                 narrow(shape.extent[1]),
-                 narrow(shape.extent[2]),
-                 narrow(shape.channels),
-                 narrow(shape.channel_type()),
-                 narrow(backend::size_of(shape.scalar))};
   }
 
-  [[nodiscard]] CUarray_st* array() const noexcept { return array_.get(); }
-  [[nodiscard]] const abi::ImageArgument& argument() const noexcept { return argument_; }
-  [[nodiscard]] Object texture(std::size_t sampler_bits) const { return sampled_->with_sampler(sampler_bits); }
-
- private:
   static int format_of(backend::Scalar scalar) noexcept {
     if (backend::is_floating(scalar)) return scalar == backend::Scalar::f16 ? format_f16 : format_f32;
     return (backend::is_signed(scalar) ? format_i8 : format_u8) + static_cast<int>(backend::size_of(scalar) / 2);
   }
 
+  Memory buffer_;
   Handle<CUarray_st*, &Driver::array_destroy> array_;
   Handle<Object, &Driver::surface_destroy> surface_;
   std::array<Handle<Object, &Driver::texture_destroy>, 4> textures_;

@@ -117,10 +117,12 @@ class Queue : Immovable {
   }
 
   void copy_to_image(const Memory& memory, std::size_t offset, const Image& image, const backend::ImageShape& shape) {
+    if (shape.is_buffer) return copy(memory, offset, image.buffer(), 0, shape.bytes());
     copy_pixels(end_of(memory, offset, shape.row_bytes(), shape.extent[1]), end_of(image), shape);
   }
 
   void copy_from_image(const Memory& memory, std::size_t offset, const Image& image, const backend::ImageShape& shape) {
+    if (shape.is_buffer) return copy(image.buffer(), 0, memory, offset, shape.bytes());
     copy_pixels(end_of(image), end_of(memory, offset, shape.row_bytes(), shape.extent[1]), shape);
   }
 
@@ -237,7 +239,7 @@ class Queue : Immovable {
       if (argument.kind == Kind::buffer || argument.kind == Kind::local) {
         words_[i] = argument.offset + (bytes != nullptr ? static_cast<const Memory*>(bytes)->pointer : 0);
         bytes = &words_[i];
-      } else if (argument.kind == Kind::image2d || argument.kind == Kind::image3d) {
+      } else if (backend::is_image(argument.kind)) {
         const auto* image = static_cast<const Image*>(bytes);
         if (argument.offset != 0) words_[i] = image->texture(argument.offset);
         bytes = argument.offset != 0 ? static_cast<const void*>(&words_[i]) : &image->argument();

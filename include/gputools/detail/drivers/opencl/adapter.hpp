@@ -38,6 +38,8 @@ struct Adapter {
   }
 };
 
+inline bool is_pocl(const Adapter& adapter) { return adapter.driver.starts_with("Portable Computing Language"); }
+
 /// A property of a CLHPP object.
 template <class T, class Object>
 T query(const Object& object, cl_uint name) {
@@ -140,6 +142,9 @@ inline Adapter describe(const clhpp::Platform& platform, const clhpp::Device& de
     info.max_image2d = {size(CL_DEVICE_IMAGE2D_MAX_WIDTH), size(CL_DEVICE_IMAGE2D_MAX_HEIGHT)};
     info.max_image3d = {size(CL_DEVICE_IMAGE3D_MAX_WIDTH), size(CL_DEVICE_IMAGE3D_MAX_HEIGHT),
                         size(CL_DEVICE_IMAGE3D_MAX_DEPTH)};
+    info.max_image_array = {info.max_image2d[0], info.max_image2d[1], size(CL_DEVICE_IMAGE_MAX_ARRAY_SIZE)};
+    // PoCL crashes in a kernel that writes a buffer image, and cannot link one that reads floats from it.
+    if (!is_pocl(adapter)) info.max_buffer_image = size(CL_DEVICE_IMAGE_MAX_BUFFER_SIZE);
   }
   info.argument_alignment = std::max<std::size_t>(number(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8, 1);
   // Its tracking of sub-buffers aborts the process now and then, so no offset will do, and slices go through copies.

@@ -69,12 +69,18 @@ class Context {
     const cl_image_format format{std::array<cl_uint, 3>{CL_R, CL_RG, CL_RGBA}[shape.channels / 2],
                                  shape.channel_type()};
     cl_image_desc layout{};
-    layout.image_type = shape.dimensions == 2 ? CL_MEM_OBJECT_IMAGE2D : CL_MEM_OBJECT_IMAGE3D;
+    layout.image_type = image_type_of(shape.kind());
     layout.image_width = shape.extent[0];
     layout.image_height = shape.extent[1];
     layout.image_depth = shape.extent[2];
+    layout.image_array_size = shape.is_array ? shape.extent[shape.dimensions - 1] : 0;
     cl_int status = CL_SUCCESS;
-    Image image(api.clCreateImage(context_(), memory_flags(), &format, &layout, nullptr, &status), false);
+    clhpp::Buffer pixels;  // The image keeps it alive.
+    if (shape.is_buffer) pixels = clhpp::Buffer(context_, memory_flags(), shape.bytes(), nullptr, &status);
+    check(as_shortage(status), "creating an image");
+    layout.buffer = pixels();
+    Image image(api.clCreateImage(context_(), shape.is_buffer ? 0 : memory_flags(), &format, &layout, nullptr, &status),
+                false);
     if (status == CL_IMAGE_FORMAT_NOT_SUPPORTED || status == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR ||
         status == CL_INVALID_OPERATION /* PoCL */) {
       fail(ErrorCode::unsupported,

@@ -106,6 +106,17 @@ class HostMemory {
 
 using Image = clhpp::Memory;
 
+constexpr cl_mem_object_type image_type_of(backend::ParameterKind kind) noexcept {
+  switch (kind) {
+    case backend::ParameterKind::image1d: return CL_MEM_OBJECT_IMAGE1D;
+    case backend::ParameterKind::image1d_buffer: return CL_MEM_OBJECT_IMAGE1D_BUFFER;
+    case backend::ParameterKind::image1d_array: return CL_MEM_OBJECT_IMAGE1D_ARRAY;
+    case backend::ParameterKind::image2d: return CL_MEM_OBJECT_IMAGE2D;
+    case backend::ParameterKind::image2d_array: return CL_MEM_OBJECT_IMAGE2D_ARRAY;
+    default: return CL_MEM_OBJECT_IMAGE3D;
+  }
+}
+
 }  // namespace gputools::detail::ocl
 
 #endif

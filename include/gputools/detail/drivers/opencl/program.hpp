@@ -12,8 +12,6 @@
 
 namespace gputools::detail::ocl {
 
-inline bool is_pocl(const Adapter& adapter) { return adapter.driver.starts_with("Portable Computing Language"); }
-
 /// PoCL runs a linker for each kernel and size of group, and aborts the process if it cannot wait for that.
 inline void check_can_wait_for_children() {
 #ifndef _WIN32

@@ -39,9 +39,13 @@ void for_each_number_type(F visit) {
 }
 
 /// The types that are neither numbers nor structs.
-inline constexpr std::array<std::pair<std::string_view, ParameterKind>, 3> handle_types{
+inline constexpr std::array<std::pair<std::string_view, ParameterKind>, 7> handle_types{
     {{"sampler_t", ParameterKind::sampler},
+     {"image1d_t", ParameterKind::image1d},
+     {"image1d_buffer_t", ParameterKind::image1d_buffer},
+     {"image1d_array_t", ParameterKind::image1d_array},
      {"image2d_t", ParameterKind::image2d},
+     {"image2d_array_t", ParameterKind::image2d_array},
      {"image3d_t", ParameterKind::image3d}}};
 
 /// Fills all that the driver tells.

@@ -89,7 +89,7 @@ inline backend::Parameter unpack_parameter(ByteReader& in) {
   parameter.pointer = (flags & pointer_flag) != 0;
   parameter.size = in.number();
   parameter.alignment = in.number();
-  if (parameter.kind > backend::ParameterKind::sampler || parameter.scalar > backend::Scalar::f64 ||
+  if (parameter.kind > backend::ParameterKind::image2d_array || parameter.scalar > backend::Scalar::f64 ||
       parameter.alignment == 0) {
     fail_binary({"parameter \"", parameter.name, "\" has a type that this release does not know"});
   }

@@ -22,6 +22,12 @@
 
 namespace gputools::detail {
 
+inline std::string image_text(const backend::ImageShape& shape, const std::string& pixel) {
+  if (shape.is_buffer) return concat({"a buffer Image<", pixel, '>'});
+  return concat(
+      {"a ", shape.dimensions - (shape.is_array ? 1 : 0), "-D Image<", pixel, shape.is_array ? "> array" : ">"});
+}
+
 /// A given argument's type as its caller would write it.
 inline std::string given_text(const Given& given) {
   constexpr std::array names{"",         "int8_t",  "uint8_t",  "int16_t", "uint16_t", "int32_t",
@@ -38,7 +44,7 @@ inline std::string given_text(const Given& given) {
     case Given::Kind::null: return "nullptr";
     case Given::Kind::buffer: return concat({"Buffer<", type, '>'});
     case Given::Kind::local: return concat({"LocalBuffer<", type, '>'});
-    case Given::Kind::image: return concat({"a ", block_of(given.block).image.dimensions, "-D Image<", type, '>'});
+    case Given::Kind::image: return image_text(block_of(given.block).image, type);
     case Given::Kind::sampler: break;
   }
   return "Sampler";
@@ -227,7 +233,7 @@ class ArgumentBinder {
   [[gnu::noinline]] void bind_image(const Given& given, const Parameter& wanted) {
     check_owner(given, "image");
     const Block& block = block_of(given.block);
-    const Kind kind = block.image.dimensions == 2 ? Kind::image2d : Kind::image3d;
+    const Kind kind = block.image.kind();
     if (!takes(wanted, kind)) refuse(given, {takes_texture(wanted) ? ", which needs a Sampler after it" : ""});
     touches_[touched_++] = {{given.block, 0, block.capacity}, index_, !wanted.read_only};
     put(kind, block.handle);
@@ -284,11 +290,14 @@ class ArgumentBinder {
     const Block& block = block_of(image.block);
     const std::uint32_t bits = sampler_bits(sampler);
     if (!takes_texture(parameter(index_))) refuse(image, {" with a Sampler"});
+    const Kind kind = block.image.kind();
+    if (kind != Kind::image2d && kind != Kind::image3d)
+      refuse(image, {", but a texture object needs a 2-D or 3-D image"});
     if ((bits & abi::sampler_linear) != 0 && !block.image.normalized && !backend::is_floating(block.image.scalar)) {
       refuse(image, {" with a linear filter, which needs floating-point or Normalized pixels"});
     }
     touches_[touched_++] = {{image.block, 0, block.capacity}, index_, false};
-    put(block.image.dimensions == 2 ? Kind::image2d : Kind::image3d, block.handle, 0, bits);
+    put(kind, block.handle, 0, bits);
   }
 
   void check_owner(const Given& given, const char* what) const {

@@ -29,19 +29,30 @@ inline std::size_t checked_bytes(const char* call, std::size_t count, std::size_
   return count * element_size;
 }
 
-inline void check_image_shape(const backend::ImageShape& shape, const DeviceCore& device) {
-  const backend::DeviceInfo& info = device.info;
-  if (info.max_image2d[0] == 0) fail(ErrorCode::unsupported, {"create_image: ", device_text(device), " has no images"});
-  if (shape.dimensions == 1) {
-    fail(ErrorCode::invalid_argument,
-         {"create_image: expected {width, height} or {width, height, depth}, got a width"});
+inline Sizes largest_image(const backend::DeviceInfo& info, backend::ParameterKind kind) {
+  using Kind = backend::ParameterKind;
+  switch (kind) {
+    case Kind::image1d: return {info.max_image_array[0], 1, 1};
+    case Kind::image1d_buffer: return {info.max_buffer_image, 1, 1};
+    case Kind::image1d_array: return {info.max_image_array[0], info.max_image_array[2], 1};
+    case Kind::image2d: return {info.max_image2d[0], info.max_image2d[1], 1};
+    case Kind::image2d_array: return info.max_image_array;
+    default: return info.max_image3d;
   }
-  const Sizes most = shape.dimensions == 2 ? Sizes{info.max_image2d[0], info.max_image2d[1], 1} : info.max_image3d;
+}
+
+inline void check_image_shape(const backend::ImageShape& shape, const DeviceCore& device) {
+  const Sizes most = largest_image(device.info, shape.kind());
+  if (most[0] == 0) {
+    fail(ErrorCode::unsupported, {"create_image: ", device_text(device), " has no images",
+                                  device.info.max_image2d[0] == 0 ? "" : " of this kind"});
+  }
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    if (shape.extent[axis] == 0 || shape.extent[axis] > most[axis]) {
-      fail(ErrorCode::invalid_argument, {"create_image: expected a ", std::array{"width", "height", "depth"}[axis],
-                                         " of 1 to ", most[axis], ", got ", shape.extent[axis]});
-    }
+    if (shape.extent[axis] != 0 && shape.extent[axis] <= most[axis]) continue;
+    const bool is_layers = shape.is_array && axis + 1 == shape.dimensions;
+    fail(ErrorCode::invalid_argument,
+         {"create_image: expected a ", is_layers ? "number of layers" : std::array{"width", "height", "depth"}[axis],
+          " of 1 to ", most[axis], ", got ", shape.extent[axis]});
   }
 }
 

@@ -32,9 +32,12 @@ inline void check_kernel(Context& c, const Function& kernel) {
 inline backend::ParameterKind parameter_kind_of(Shape shape) {
   using backend::ParameterKind;
   switch (shape) {
+    case Shape::image1d: return ParameterKind::image1d;
+    case Shape::image1d_buffer: return ParameterKind::image1d_buffer;
+    case Shape::image1d_array: return ParameterKind::image1d_array;
     case Shape::image2d: return ParameterKind::image2d;
-    case Shape::image3d: return ParameterKind::image3d;
-    default: return ParameterKind::opaque;
+    case Shape::image2d_array: return ParameterKind::image2d_array;
+    default: return ParameterKind::image3d;
   }
 }
 
