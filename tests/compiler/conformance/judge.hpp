@@ -29,6 +29,7 @@ class Judge {
     try {
       if (const std::string lack = what_is_lacking(file); !lack.empty()) return Result{"skipped", {}, "needs " + lack};
       gputools::BuildOptions options{.flags = {file.build_options}};
+      if (file.lowest_version > 12) options.flags.insert(options.flags.begin(), version_2_0);
       if (file.source_path.empty()) {
         build_text(file.source_text, options);
       } else {
@@ -62,6 +63,8 @@ class Judge {
   [[nodiscard]] bool spoilt() const { return spoilt_; }
 
  private:
+  static constexpr const char* version_2_0 = "-cl-std=CL2.0";
+
   /// The first line that reports an error, less the folders in its path.
   static std::string first_error(const std::string& log) {
     const std::size_t at = log.find("error");
@@ -107,6 +110,16 @@ class Judge {
     return known->second;
   }
 
+  /// Some drivers take the flag and lack the language, of which generic pointers are the mark.
+  bool has_version_2_0() {
+    try {
+      build_text("kernel void probe(global int* p) { *to_global((int*)p) = 0; }", {.flags = {version_2_0}});
+      return true;
+    } catch (const gputools::BuildError&) {
+      return false;
+    }
+  }
+
   [[nodiscard]] bool device_matches(const std::string& pattern) const {
     const std::string name = architecture_.empty() ? std::string(gputools::Device::best().name()) : architecture_;
     regex_t compiled;
@@ -117,7 +130,8 @@ class Judge {
   }
 
   std::string what_is_lacking(const piglit::File& file) {
-    if (file.lowest_version > 12 || file.highest_version < 12) return "another version of OpenCL C";
+    if (file.highest_version < 12) return "an older OpenCL C";
+    if (file.lowest_version > 12 && !has_version_2_0()) return "OpenCL C 2.0";
     if (!file.device_pattern.empty() && !device_matches(file.device_pattern)) return "a device " + file.device_pattern;
     for (const std::string& name : file.extensions) {
       if (!has_extension(name)) return name;

@@ -49,7 +49,7 @@ struct File {
   std::vector<std::string> extensions{};
   std::string device_pattern{};
   int lowest_version = 10;
-  int highest_version = 12;
+  int highest_version = 30;
   bool expect_build_failure = false;
   std::vector<Case> cases{};  ///< Never empty.
 };

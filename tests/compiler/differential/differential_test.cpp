@@ -21,12 +21,12 @@ constexpr std::size_t checks_per_kernel = 25;
 
 /// Calls `try_sample` on each seed's kernel, in parallel. It returns what is wrong, or nothing.
 template <class Try>
-void check_every_seed(const Try& try_sample) {
+void check_every_seed(bool with_half, const Try& try_sample) {
   const char* seeds = std::getenv("GPUTOOLS_TEST_SEEDS");
   std::vector<std::string> faults(seeds == nullptr ? 2 : std::stoul(seeds));
   examples::parallel_for(faults.size(), [&](std::size_t seed) {
     try {
-      faults[seed] = try_sample(differential::Generator(seed).sample(checks_per_kernel));
+      faults[seed] = try_sample(differential::Generator(seed, with_half).sample(checks_per_kernel));
     } catch (const std::exception& error) {
       faults[seed] = error.what();
     }
@@ -60,12 +60,17 @@ std::string first_wrong_component(const gputools::Device& device, const Sample& 
   return {};
 }
 
+bool has_half(const gputools::Device& device) {
+  const char* source = "#ifdef cl_khr_fp16\nkernel void yes(int n) {}\n#else\nkernel void no(int n) {}\n#endif";
+  return gputools::Program::from_source(device, source).kernel_names().front() == "yes";
+}
+
 /// Checks the best device that has this back end. Returns false if none does.
 bool check_backend(const char* backend) {
   for (const gputools::Device& device : support::every_device()) {
     if (device.backend_name() != std::string(backend)) continue;
     INFO(support::describe(device));
-    check_every_seed([&](const Sample& sample) { return first_wrong_component(device, sample); });
+    check_every_seed(has_half(device), [&](const Sample& sample) { return first_wrong_component(device, sample); });
     return true;
   }
   return false;
@@ -90,6 +95,7 @@ TEST_CASE("generated vector expressions compile for CUDA with no GPU") {
     if (error.code() == gputools::ErrorCode::build_failed) throw;
     SKIP_WITHOUT_GPU(error.what());
   }
-  check_every_seed(
-      [](const Sample& sample) { return gputools::Cuda::compile(sample.source, "sm_90").empty() ? "no binary" : ""; });
+  check_every_seed(true, [](const Sample& sample) {
+    return gputools::Cuda::compile(sample.source, "sm_90").empty() ? "no binary" : "";
+  });
 }

@@ -43,7 +43,7 @@ struct Sample {
 
 class Generator {
  public:
-  explicit Generator(std::uint64_t seed) : random_(seed) {}
+  Generator(std::uint64_t seed, bool with_half) : random_(seed), with_half_(with_half) {}
 
   /// Call once.
   Sample sample(std::size_t checks) {
@@ -58,10 +58,10 @@ class Generator {
       body += "  {\n" + statements_ + "  }\n";
       sample_.checks.push_back({&type, statements_, result.components});
     }
-    sample_.source =
-        "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"
-        "kernel void expressions(global const uchar* in, global uchar* out) {\n" +
-        body + "}\n";
+    sample_.source = std::string(with_half_ ? "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n" : "") +
+                     "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"
+                     "kernel void expressions(global const uchar* in, global uchar* out) {\n" +
+                     body + "}\n";
     return std::move(sample_);
   }
 
@@ -91,7 +91,7 @@ class Generator {
     return choices.begin()[below(choices.size())];
   }
   std::size_t any_width() { return one_of<std::size_t>({2, 2, 3, 3, 4, 4, 4, 8, 16}); }
-  const Type& any_type() { return types[below(types.size())]; }
+  const Type& any_type() { return with_half_ && below(3) == 0 ? types.back() : types[below(types.size() - 1)]; }
 
   const Type& type_of_size(int bits, bool allow_floating) {
     for (;;) {
@@ -102,7 +102,9 @@ class Generator {
 
   Number any_value(const Type& type, bool extremes) {
     const auto small = static_cast<Number>(below(23)) - (type.is_signed ? 11 : 0);
-    if (type.is_floating) return extremes && below(3) == 0 ? std::ldexp(small, static_cast<int>(below(64))) : small / 4;
+    if (type.is_floating)
+      return extremes && below(3) == 0 ? std::ldexp(small, static_cast<int>(below(type.bits == 16 ? 12 : 64)))
+                                       : small / 4;
     if (!extremes) return small;
     return one_of<Number>({small, type.lowest(), type.highest(), type.wrap(random_()), type.wrap(random_())});
   }
@@ -230,7 +232,8 @@ class Generator {
 
   /// What `a symbol b` gives once it has been converted back to the type that `want` asks for.
   static std::optional<Number> apply(const Want& want, char symbol, Number a, Number b) {
-    if (want.components > 1 || want.type->bits >= 32) return arithmetic(*want.type, symbol, a, b);
+    if (want.components > 1 || want.type->bits >= 32 || want.type->is_floating)
+      return arithmetic(*want.type, symbol, a, b);
     const std::optional<Number> promoted = arithmetic(int_type, symbol, a, b);
     return promoted ? std::optional(want.type->wrap(pattern_of(*promoted))) : std::nullopt;
   }
@@ -316,6 +319,7 @@ class Generator {
   }
 
   examples::SplitMix64 random_;
+  bool with_half_;
   Sample sample_;
   std::string statements_;  // Those that the expression in hand needs before it.
   std::size_t names_ = 0;

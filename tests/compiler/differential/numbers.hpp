@@ -3,6 +3,9 @@
 
 // What OpenCL C specifies for one component, worked out on the host. No result means that it is undefined or inexact.
 
+#include <gputools/half.hpp>
+
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
@@ -17,6 +20,9 @@ namespace differential {
 
 using Number = long double;
 static_assert(std::numeric_limits<Number>::digits >= 64, "a Number must hold every long and ulong");
+
+/// The distance between the halves around `value`.
+inline Number half_step(Number value) { return std::ldexp(1.0L, std::max(std::ilogb(value), -14) - 10); }
 
 struct Type {
   const char* name;
@@ -35,7 +41,8 @@ struct Type {
   }
 
   [[nodiscard]] Number nearest(Number value) const {
-    return bits == 32 ? static_cast<float>(value) : static_cast<double>(value);
+    if (bits != 16) return bits == 32 ? static_cast<float>(value) : static_cast<double>(value);
+    return std::abs(value) >= 65520 ? value * HUGE_VALL : std::nearbyint(value / half_step(value)) * half_step(value);
   }
 
   /// `value`, if this type has it.
@@ -45,7 +52,7 @@ struct Type {
   }
 };
 
-inline constexpr std::array<Type, 10> types{{{"char", 8, true, false},
+inline constexpr std::array<Type, 11> types{{{"char", 8, true, false},
                                              {"uchar", 8, false, false},
                                              {"short", 16, true, false},
                                              {"ushort", 16, false, false},
@@ -54,7 +61,8 @@ inline constexpr std::array<Type, 10> types{{{"char", 8, true, false},
                                              {"long", 64, true, false},
                                              {"ulong", 64, false, false},
                                              {"float", 32, true, true},
-                                             {"double", 64, true, true}}};
+                                             {"double", 64, true, true},
+                                             {"half", 16, true, true}}};
 inline constexpr const Type& int_type = types[4];
 
 /// An integer's two's complement.
@@ -66,6 +74,7 @@ inline void store(const Type& type, Number value, std::byte* to) {
   std::uint64_t pattern =
       type.is_floating ? std::bit_cast<std::uint64_t>(static_cast<double>(value)) : pattern_of(value);
   if (type.is_floating && type.bits == 32) pattern = std::bit_cast<std::uint32_t>(static_cast<float>(value));
+  if (type.is_floating && type.bits == 16) pattern = gputools::Half(static_cast<float>(value)).bits();
   std::memcpy(to, &pattern, type.size());
 }
 
@@ -73,6 +82,7 @@ inline Number load(const Type& type, const std::byte* from) {
   std::uint64_t pattern = 0;
   std::memcpy(&pattern, from, type.size());
   if (!type.is_floating) return type.wrap(pattern);
+  if (type.bits == 16) return gputools::Half::from_bits(static_cast<std::uint16_t>(pattern));
   return type.bits == 32 ? std::bit_cast<float>(static_cast<std::uint32_t>(pattern)) : std::bit_cast<double>(pattern);
 }
 
@@ -118,9 +128,11 @@ inline bool relation(std::string_view symbol, Number a, Number b) {
 /// `mode` is the last letter of `_rte`, `_rtz`, `_rtp` or `_rtn`.
 inline std::optional<Number> convert(const Type& from, const Type& to, bool saturate, char mode, Number value) {
   if (mode == 'z') mode = value < 0 ? 'p' : 'n';
+  if (to.is_floating && to.bits == 16 && std::abs(value) > 65504) return std::nullopt;
   if (to.is_floating) {
     const Number near = to.nearest(value);
     if (mode == 'e' || near == value || (near > value) == (mode == 'p')) return near;
+    if (to.bits == 16) return near + (mode == 'p' ? 1 : -1) * half_step(value);
     const double towards = mode == 'p' ? HUGE_VAL : -HUGE_VAL;
     if (to.bits == 32) return std::nextafter(static_cast<float>(near), static_cast<float>(towards));
     return std::nextafter(static_cast<double>(near), towards);

@@ -12,7 +12,8 @@ namespace prelude_test {
 
 void require_cuda_build(const std::string& source, const gputools::BuildOptions& options) {
   try {
-    CHECK(!gputools::Cuda::compile(source, "sm_90", options).empty());
+    const auto binary = gputools::Cuda::compile(source, "sm_90", options);
+    CHECK(!binary.empty());
   } catch (const gputools::Error& error) {
     if (error.code() == gputools::ErrorCode::build_failed) throw;
     support::note_skip(error.what());
@@ -23,30 +24,41 @@ bool is_cuda(const gputools::Program& program) { return program.device().backend
 
 std::string where(const gputools::Program& program) { return support::describe(program.device()); }
 
-std::vector<gputools::Program> build_everywhere(const std::string& source, bool gpus_only) {
+std::vector<gputools::Program> build_everywhere(const std::string& source, const Needs& needs) {
+  gputools::BuildOptions options;
+  if (!needs.version.empty()) options.flags = {"-cl-std=" + needs.version};
+  const std::string guarded =
+      "#ifdef " + needs.macro + "\n" + source + "\n#else\nkernel void lacking(int n) {}\n#endif";
   std::vector<gputools::Program> programs;
   bool built_for_cuda = false;
   for (const gputools::Device& device : support::every_device()) {
-    if (gpus_only && !device.is_gpu()) continue;
-    programs.push_back(gputools::Program::from_source(device, source));
-    built_for_cuda = built_for_cuda || is_cuda(programs.back());
+    if (needs.gpu && !device.is_gpu()) continue;
+    const bool on_cuda = device.backend_name() == "cuda";
+    auto program = gputools::Program::from_source(device, on_cuda || needs.macro.empty() ? source : guarded, options);
+    built_for_cuda = built_for_cuda || on_cuda;
+    if (program.kernel_names().front() == "lacking") {
+      support::note_skip(where(program) + " lacks " + needs.macro);
+    } else {
+      programs.push_back(std::move(program));
+    }
   }
-  if (!built_for_cuda) require_cuda_build(source);
+  if (!built_for_cuda) require_cuda_build(source, options);
   return programs;
 }
 
-void run_checks(const std::vector<Check>& checks, const std::vector<Row>& rows) {
-  std::string source = R"(
+void run_checks(const std::vector<Check>& checks, const std::vector<Row>& rows, const Needs& needs) {
+  std::string source = needs.macro == "cl_khr_fp16" ? "#pragma OPENCL EXTENSION cl_khr_fp16 : enable" : "";
+  source += R"(
 kernel void check(global const ulong* rows, global ulong* results) {
   const size_t row = get_global_id(0);
   const ulong x = rows[3 * row], y = rows[3 * row + 1], z = rows[3 * row + 2];
   ulong r;
-  results += row * )" + std::to_string(checks.size()) +
-                       ";\n";
+  results += row * )" +
+            std::to_string(checks.size()) + ";\n";
   for (const Check& check : checks) source += "  { " + check.code + " } *results++ = r;\n";
   source += "}\n";
 
-  for (const gputools::Program& program : build_everywhere(source)) {
+  for (const gputools::Program& program : build_everywhere(source, needs)) {
     const std::vector<Bits> results = program.run([&](gputools::Scope& gpu) {
       const auto out = gpu.create_buffer<Bits>(rows.size() * checks.size());
       gpu.create_kernel("check", rows.size(), 1).run(gpu.create_buffer_from_slice(rows).as<Bits>(), out);

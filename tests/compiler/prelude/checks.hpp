@@ -25,8 +25,15 @@ struct Check {
 /// Builds `source` for CUDA without a device. Counts a skip if there is no NVRTC.
 void require_cuda_build(const std::string& source, const gputools::BuildOptions& options = {});
 
-/// `source` built on every device and back end, after `require_cuda_build`.
-std::vector<gputools::Program> build_everywhere(const std::string& source, bool gpus_only = false);
+/// What a source needs of a device. Those that lack it are left out, which counts as a skip; CUDA may lack nothing.
+struct Needs {
+  std::string macro{};    ///< An extension's or a feature's.
+  std::string version{};  ///< For `-cl-std`.
+  bool gpu = false;
+};
+
+/// `source` built on every device and back end that has its `needs`, and in any case for CUDA.
+std::vector<gputools::Program> build_everywhere(const std::string& source, const Needs& needs = {});
 
 bool is_cuda(const gputools::Program& program);
 
@@ -34,7 +41,7 @@ bool is_cuda(const gputools::Program& program);
 std::string where(const gputools::Program& program);
 
 /// Runs every check on every row, and fails once for each check that does not hold.
-void run_checks(const std::vector<Check>& checks, const std::vector<Row>& rows);
+void run_checks(const std::vector<Check>& checks, const std::vector<Row>& rows, const Needs& needs = {});
 
 }  // namespace prelude_test
 

@@ -26,6 +26,31 @@ using Size = std::array<int, 3>;
 /// What the kernels call `kind`: which of read_imagef, read_imagei and read_imageui suits the image.
 enum Kind : int { real, integer, natural };
 
+/// One of OpenCL C's image types, and the size that it is tried at.
+struct Layout {
+  std::string name;  // In the kernels' names.
+  Size size;
+  std::size_t dimensions;  // With the layers of an array.
+  bool is_array = false;
+};
+
+const std::array<Layout, 6> layouts{{{"2d", {5, 3, 1}, 2},
+                                     {"3d", {3, 4, 5}, 3},
+                                     {"1d", {7, 1, 1}, 1},
+                                     {"1d_buffer", {9, 1, 1}, 1},
+                                     {"1d_array", {5, 3, 1}, 2, true},
+                                     {"2d_array", {3, 4, 2}, 3, true}}};
+
+template <class Pixel>
+gputools::Image<Pixel> create_image(Scope& gpu, const Layout& layout) {
+  const auto [x, y, z] = layout.size;
+  if (layout.name == "1d") return gpu.create_image<Pixel>(x);
+  if (layout.name == "1d_buffer") return gpu.create_buffer_image<Pixel>(static_cast<std::size_t>(x));
+  if (layout.name == "1d_array") return gpu.create_image_array<Pixel>(x, static_cast<std::size_t>(y));
+  if (layout.name == "2d_array") return gpu.create_image_array<Pixel>({x, y}, static_cast<std::size_t>(z));
+  return layout.name == "2d" ? gpu.create_image<Pixel>({x, y}) : gpu.create_image<Pixel>({x, y, z});
+}
+
 /// An image of any pixel type, seen as the numbers that its channels store.
 struct AnyImage {
   std::function<void(gputools::Kernel&)> pass;
@@ -39,13 +64,13 @@ struct Format {
   float low, high;  // The range of the stored numbers.
   bool normalized;
   std::size_t channels;
-  AnyImage (*create)(Scope&, gputools::Extent, const std::vector<float>&);
+  AnyImage (*create)(Scope&, const Layout&, const std::vector<float>&);
 };
 
 template <class Channel, class Stored, std::size_t channels>
-AnyImage create(Scope& gpu, gputools::Extent size, const std::vector<float>& numbers) {
+AnyImage create(Scope& gpu, const Layout& layout, const std::vector<float>& numbers) {
   using Pixel = std::conditional_t<channels == 1, Channel, Vector<Channel, std::max<std::size_t>(channels, 2)>>;
-  const auto image = std::make_shared<gputools::Image<Pixel>>(gpu.create_image<Pixel>(size));
+  const auto image = std::make_shared<gputools::Image<Pixel>>(create_image<Pixel>(gpu, layout));
   std::vector<Stored> stored(numbers.size());
   for (std::size_t i = 0; i < stored.size(); ++i) stored[i] = static_cast<Stored>(numbers[i]);
   gpu.write_image(*image, stored);
@@ -93,12 +118,14 @@ constexpr std::array formats{
 /// The host's copy of an image.
 struct Picture {
   Format format;
+  Layout layout;
   Size size;
   std::vector<float> numbers{};
   bool is_opencl = false;
+  bool is_pocl = false;
   bool is_writable = true;  // 3-D writes are an extension.
 
-  Picture(const Format& pixel_format, Size extent) : format(pixel_format), size(extent) {
+  Picture(const Format& pixel_format, const Layout& kind) : format(pixel_format), layout(kind), size(kind.size) {
     std::mt19937 random(7);
     numbers.resize(static_cast<std::size_t>(size[0] * size[1] * size[2]) * format.channels);
     for (float& number : numbers) {
@@ -108,8 +135,8 @@ struct Picture {
     numbers.back() = format.high;
   }
 
-  [[nodiscard]] std::size_t dimensions() const { return size[2] == 1 ? 2 : 3; }
-  [[nodiscard]] std::string kernel(const char* stem) const { return stem + std::to_string(dimensions()) + "d"; }
+  [[nodiscard]] std::size_t dimensions() const { return layout.dimensions; }
+  [[nodiscard]] std::string kernel(const char* stem) const { return stem + layout.name; }
 
   [[nodiscard]] double channel(Size at, std::size_t index) const {
     if (index >= format.channels) return index == 3 ? 1 : 0;
@@ -148,6 +175,11 @@ bool is_sample(const Picture& picture, Sampler sampler, const Texel& at, std::si
   if (picture.is_opencl && channel == 3 && picture.format.channels < 4) return true;
   std::array<Span, 3> spans{};
   for (std::size_t d = 0; d < picture.dimensions(); ++d) spans[d] = locate(sampler, at[d], picture.size[d]);
+  if (picture.layout.is_array) {
+    const std::size_t last = picture.dimensions() - 1;
+    const int layer = std::clamp(static_cast<int>(std::nearbyint(at[last])), 0, picture.size[last] - 1);
+    spans[last] = {{layer, layer}};
+  }
   double expected = 0;
   double lowest = HUGE_VAL;
   double highest = -HUGE_VAL;
@@ -175,7 +207,7 @@ bool is_sample(const Picture& picture, Sampler sampler, const Texel& at, std::si
 // Points up to two images away on each side. `Addressing::none` gets only those between the outer texels' centres.
 std::vector<Texel> points(const Picture& picture, Sampler sampler) {
   std::mt19937 random(11);
-  std::vector<Texel> result(300);
+  std::vector<Texel> result(100);
   for (std::size_t i = 0; i < result.size(); ++i) {
     for (std::size_t d = 0; d < picture.dimensions(); ++d) {
       const auto size = static_cast<float>(picture.size[d]);
@@ -204,24 +236,24 @@ void check_samples(const Picture& picture, Sampler sampler, const std::vector<Te
   CHECK(first_fault == "");  // NOLINT(readability-container-size-empty): a failure shows the text.
 }
 
-/// Calls `test` for every device, format and number of dimensions.
-void for_each_image(const std::function<void(Scope&, const Picture&, const AnyImage&)>& test) {
-  static const std::vector<gputools::Program> programs = build_everywhere(std::string(embedded::images_cl.text));
+/// Calls `test` for every device, format and kind of image.
+void for_each_image(const std::vector<gputools::Program>& programs,
+                    const std::function<void(Scope&, const Picture&, const AnyImage&)>& test) {
   for (const gputools::Program& program : programs) {
     for (const Format& pixel_format : formats) {
-      for (const Size size : {Size{5, 3, 1}, Size{3, 4, 5}}) {
-        Picture picture(pixel_format, size);
+      for (const Layout& layout : layouts) {
+        Picture picture(pixel_format, layout);
         picture.is_opencl = !is_cuda(program);
-        picture.is_writable =
-            !picture.is_opencl || size[2] == 1 || std::ranges::count(program.kernel_names(), "store3d") != 0;
-        INFO(where(program) << ", " << pixel_format.channels << " of " << pixel_format.name << ", depth " << size[2]);
+        picture.is_pocl = where(program).starts_with("pthread") || where(program).starts_with("cpu");
+        picture.is_writable = std::ranges::count(program.kernel_names(), picture.kernel("store")) != 0;
+        INFO(where(program) << ", " << pixel_format.channels << " of " << pixel_format.name << ", " << layout.name);
         program.run([&](Scope& gpu) {
           AnyImage image;
           try {
-            using gputools::Extent;
-            image = pixel_format.create(
-                gpu, size[2] == 1 ? Extent{size[0], size[1]} : Extent{size[0], size[1], size[2]}, picture.numbers);
+            image = pixel_format.create(gpu, layout, picture.numbers);
           } catch (const gputools::Error& error) {
+            if (picture.is_pocl && layout.name == "1d_buffer" && error.code() == gputools::ErrorCode::unsupported)
+              return;
             // OpenCL requires only the formats of four channels.
             if (error.code() != gputools::ErrorCode::unsupported || is_cuda(program) || pixel_format.channels == 4)
               throw;
@@ -234,16 +266,32 @@ void for_each_image(const std::function<void(Scope&, const Picture&, const AnyIm
   }
 }
 
+const std::vector<gputools::Program>& programs() {
+  static const std::vector<gputools::Program> built = build_everywhere(std::string(embedded::images_cl.text));
+  return built;
+}
+
+/// The coordinates of each texel, in order.
+std::vector<Texel> corners(const Picture& picture) {
+  std::vector<Texel> all;
+  for (int i = 0; i < picture.size[0] * picture.size[1] * picture.size[2]; ++i) {
+    const Size at{i % picture.size[0], i / picture.size[0] % picture.size[1], i / picture.size[0] / picture.size[1]};
+    all.push_back({static_cast<float>(at[0]), static_cast<float>(at[1]), static_cast<float>(at[2])});
+  }
+  return all;
+}
+
 }  // namespace
 
 TEST_CASE("every sampler reads what the specification says") {
-  for_each_image([](Scope& gpu, const Picture& picture, const AnyImage& image) {
-    for (int mode = 0; mode < 20; ++mode) {
+  for_each_image(programs(), [](Scope& gpu, const Picture& picture, const AnyImage& image) {
+    for (int mode = 0; mode < 20 && picture.layout.name != "1d_buffer"; ++mode) {
       const Sampler sampler{.normalized = mode % 2 == 1,
                             .addressing = static_cast<Addressing>(mode / 4),
                             .filter = mode % 4 < 2 ? Filter::nearest : Filter::linear};
       if (!sampler.normalized && sampler.addressing >= Addressing::repeat) continue;
       if (sampler.filter == Filter::linear && picture.format.kind != real) continue;
+      if (sampler.normalized && picture.layout.is_array && picture.is_pocl) continue;  // It scales the layer too.
       const std::vector<Texel> at = points(picture, sampler);
       const auto out = gpu.create_buffer<Texel>(at.size());
       auto kernel = gpu.create_kernel(picture.kernel("sample"), at.size(), 1).arg(picture.format.kind);
@@ -255,9 +303,10 @@ TEST_CASE("every sampler reads what the specification says") {
 }
 
 TEST_CASE("integer coordinates read a texel or the border, and an image describes itself") {
-  for_each_image([](Scope& gpu, const Picture& picture, const AnyImage& image) {
+  for_each_image(programs(), [](Scope& gpu, const Picture& picture, const AnyImage& image) {
     const Sampler border{.normalized = false, .addressing = Addressing::clamp, .filter = Filter::nearest};
-    const std::vector<Texel> at = points(picture, border);
+    std::vector<Texel> at = picture.layout.name == "1d_buffer" ? corners(picture) : points(picture, border);
+    for (Texel& point : at) std::ranges::transform(point, point.begin(), [](float x) { return std::floor(x); });
     const auto out = gpu.create_buffer<Texel>(at.size());
     const auto about = gpu.create_buffer<int>(4);
     auto kernel = gpu.create_kernel(picture.kernel("fetch"), at.size(), 1).arg(picture.format.kind);
@@ -265,13 +314,13 @@ TEST_CASE("integer coordinates read a texel or the border, and an image describe
     kernel.run(gpu.create_buffer_from_slice(at).as<float>(), out.as<float>(), about);
     check_samples(picture, border, at, gpu.read_buffer(out));
     constexpr std::array orders{0, 0x10B0, 0x10B2, 0, 0x10B5};
-    CHECK(gpu.read_buffer(about) ==
-          std::vector{picture.size[0], picture.size[1], orders[picture.format.channels], picture.format.code});
+    CHECK(gpu.read_buffer(about) == std::vector{picture.size[0], picture.size[1] * picture.size[2],
+                                                orders[picture.format.channels], picture.format.code});
   });
 }
 
 TEST_CASE("writes round and saturate to the image's channel type") {
-  for_each_image([](Scope& gpu, const Picture& picture, const AnyImage& image) {
+  for_each_image(programs(), [](Scope& gpu, const Picture& picture, const AnyImage& image) {
     if (!picture.is_writable) return;
     const Format& pixel_format = picture.format;
     const bool saturates = pixel_format.code < 0x10DC && pixel_format.code != 0x10D9;
@@ -293,6 +342,25 @@ TEST_CASE("writes round and saturate to the image's channel type") {
       if (expected[i] == pixel_format.low && actual[i] == -pixel_format.high) actual[i] = expected[i];
     }
     CHECK(actual == expected);
+  });
+}
+
+TEST_CASE("a kernel reads from a read_write image what it has just written") {
+  const Needs needs{.macro = "__opencl_c_read_write_images", .version = "CL3.0", .gpu = true};
+  const auto on_gpus = build_everywhere("#define READ_WRITE\n" + std::string(embedded::images_cl.text), needs);
+  if (on_gpus.empty()) SKIP_WITHOUT_GPU("there is no GPU");
+  for_each_image(on_gpus, [](Scope& gpu, const Picture& picture, const AnyImage& image) {
+    const Sampler nearest{.addressing = Addressing::none};
+    const std::vector<Texel> at = corners(picture);
+    const auto before = gpu.create_buffer<Texel>(at.size());
+    const auto after = gpu.create_buffer<Texel>(at.size());
+    auto kernel = gpu.create_kernel(picture.kernel("rewrite"), at.size(), 1).arg(picture.format.kind);
+    image.pass(kernel);
+    kernel.run(gpu.create_buffer_from_slice(at).as<float>(), before.as<float>(), after.as<float>());
+    check_samples(picture, nearest, at, gpu.read_buffer(before));
+    Picture ones = picture;
+    std::ranges::fill(ones.numbers, picture.format.normalized ? picture.format.high : 1);
+    check_samples(ones, nearest, at, gpu.read_buffer(after));
   });
 }
 

@@ -248,4 +248,49 @@ TEST_CASE("conversions round and saturate as their names say") {
   run_checks(checks, conversion_rows());
 }
 
+TEST_CASE("conversions to and from half round as their names say") {
+  std::vector<Check> checks;
+  const auto add = [&](const Mode& mode, const std::string& argument, const std::function<Real(const Row&)>& value) {
+    checks.push_back(
+        {std::string("r = as_ushort(convert_half") + mode.suffix + argument + ");",
+         [=](const Row& row, Bits r) { return is_same(half_in(r), round_to(half_format, mode, value(row))); }});
+  };
+  for (const Mode& mode : modes) {
+    for (const Operand& from : operands) add(mode, from.code, from.value);
+    for (const Integer& from : integers) {
+      add(mode, std::string("((") + from.name + ")x)",
+          [=](const Row& row) { return static_cast<Real>(from.wrap(row[0])); });
+    }
+    checks.push_back(
+        {std::string("r = convert_short_sat") + mode.suffix + "(as_half((ushort)x));", [=](const Row& row, Bits r) {
+           const Real whole = std::clamp<Real>(mode.round(half_in(row[0])), -32768, 32767);
+           return static_cast<std::int64_t>(r) == (std::isnan(whole) ? 0 : whole);
+         }});
+  }
+  run_checks(checks, conversion_rows(), {.macro = "cl_khr_fp16"});
+}
+
+TEST_CASE("dot products of bytes are exact, and their sums saturate") {
+  std::vector<Check> checks;
+  for (const std::string signs : {"uu", "ss", "us", "su"}) {
+    const Integer& p = integers[signs[0] == 's' ? 0 : 1];
+    const Integer& q = integers[signs[1] == 's' ? 0 : 1];
+    const Integer& sum = integers[signs == "uu" ? 5 : 4];
+    const auto add = [&](const std::string& call, bool accumulates) {
+      checks.push_back({"r = " + call + (accumulates ? ", z);" : ");"), [=](const Row& row, Bits r) {
+                          Wide total = accumulates ? sum.wrap(row[2]) : 0;
+                          for (int bit = 0; bit < 32; bit += 8) total += p.wrap(row[0] >> bit) * q.wrap(row[1] >> bit);
+                          return r == static_cast<Bits>(sum.saturate(total));
+                        }});
+    };
+    const std::string vectors = std::string("(as_") + p.name + "4((uint)x), as_" + q.name + "4((uint)y)";
+    const std::string packed = "_4x8packed_" + signs + "_" + sum.name + "(x, y";
+    for (const std::string& arguments : {vectors, packed}) {
+      add("dot" + arguments, false);
+      add("dot_acc_sat" + arguments, true);
+    }
+  }
+  run_checks(checks, integer_rows(), {.macro = "cl_khr_integer_dot_product", .version = "CL3.0"});
+}
+
 }  // namespace prelude_test

@@ -150,7 +150,7 @@ TEST_CASE("a group copies more elements than it has items, with and without a st
     spread.insert(spread.end(), {6 * i, 6 * i + 1, -1, -1});
   }
   // PoCL 5 cannot link this kernel, and aborts the process.
-  const std::vector<gputools::Program> on_gpus = build_everywhere(std::string(embedded::gather_cl.text), true);
+  const std::vector<gputools::Program> on_gpus = build_everywhere(std::string(embedded::gather_cl.text), {.gpu = true});
   if (on_gpus.empty()) SKIP_WITHOUT_GPU("there is no GPU");
   for (const gputools::Program& program : on_gpus) {
     INFO(where(program));

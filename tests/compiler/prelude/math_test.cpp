@@ -78,6 +78,14 @@ Answer only_if(bool specified, Real value) { return specified ? Answer(value) : 
 
 Answer unless_zero(Real value) { return only_if(value != 0, value); }
 
+Answer next_half(const Operands& v) {
+  if (std::isnan(v.a) || std::isnan(v.b) || v.a == v.b) return v.a == v.b ? v.b : not_a_number;
+  if (std::isinf(v.a)) return std::copysign(65504.0L, v.a);
+  const Real direction = v.b > v.a ? 1 : -1;
+  const Real step = std::ldexp(1.0L, std::max(std::ilogb(v.a + direction * 0x1p-30L), -14) - 10);
+  return v.a == -direction * step ? std::copysign(0.0L, v.a) : v.a + direction * step;
+}
+
 // NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define REFERENCE(value) []([[maybe_unused]] const Operands& v) -> Answer { return value; }
 #define UNARY(name, ulps) \
@@ -153,10 +161,29 @@ constexpr std::array float_functions{
     Function{"native_recip(a)", 8192, REFERENCE(only_if(v.a > 1e-30L && v.a < 1e30L, 1 / v.a))},
     Function{"native_powr(a, b)", 8192, REFERENCE(only_if(v.a > 0.1L && v.a < 9 && std::abs(v.b) < 9, std::pow(v.a, v.b)))},
 };
+
+constexpr std::array half_functions{
+    Function{"a + b", 0.5, REFERENCE(v.a + v.b)},
+    Function{"a - b", 0.5, REFERENCE(v.a - v.b)},
+    Function{"a * b", 0.5, REFERENCE(v.a * v.b)},
+    Function{"a / b", 0.5, REFERENCE(v.a / v.b)},
+    Function{"sqrt(a)", 0.5, REFERENCE(std::sqrt(v.a)), cuda_only},
+    Function{"((T3)(b, c, a) * (T3)(c, a, b)).z", 0.5, REFERENCE(v.a * v.b)},
+    Function{"fma((T2)(c, a), (T2)(a, b), (T2)(b, c)).y", 0.5, REFERENCE(v.a * v.b + v.c)},
+    Function{"isnormal(a)", 0, REFERENCE(std::isfinite(v.a) && std::abs(v.a) >= 0x1p-14L)},
+    Function{"nextafter(a, b)", 0, next_half},
+};
 // clang-format on
 
+using gputools::Half;
+
 template <class T>
-using BitsOf = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+using BitsOf =
+    std::conditional_t<sizeof(T) == 2, std::uint16_t, std::conditional_t<sizeof(T) == 4, std::uint32_t, Bits>>;
+
+struct HalfLimits {
+  static constexpr int digits = 11, min_exponent = -13, max_exponent = 16;
+};
 
 template <class T>
 Real from_bits(Bits bits) {
@@ -165,9 +192,10 @@ Real from_bits(Bits bits) {
 
 template <class T>
 bool is_within(double ulps, Real actual, Real expected) {
-  using Limits = std::numeric_limits<T>;
+  using Limits = std::conditional_t<sizeof(T) == 2, HalfLimits, std::numeric_limits<T>>;
   if (std::isnan(expected) || std::isnan(actual)) return std::isnan(expected) && std::isnan(actual);
   if (expected == 0) return actual == 0 && std::signbit(actual) == std::signbit(expected);
+  if (actual == expected) return true;
   const Real overflow = std::ldexp(1.0L, Limits::max_exponent);
   const Real error = std::clamp(actual, -overflow, overflow) - std::clamp(expected, -overflow, overflow);
   const int exponent = std::clamp(std::ilogb(expected), Limits::min_exponent - 1, Limits::max_exponent - 1);
@@ -179,8 +207,8 @@ constexpr std::array integers{0, 1, -1, 2, -2, 3, -3, 4, 7, -40, 127, -150, 1000
 
 template <class T>
 Check check_of(const Function& function) {
-  const std::string type = sizeof(T) == 4 ? "float" : "double";
-  const std::string bits = sizeof(T) == 4 ? "uint" : "ulong";
+  const std::string type = sizeof(T) == 2 ? "half" : sizeof(T) == 4 ? "float" : "double";
+  const std::string bits = sizeof(T) == 2 ? "ushort" : sizeof(T) == 4 ? "uint" : "ulong";
   std::string code = "typedef " + type + " T; typedef " + type + "2 T2; typedef " + type + "3 T3; T t; int k; ";
   code += "T a = as_" + type + "((" + bits + ")x), b = as_" + type + "((" + bits + ")y), c = (int)(z >> 32) / 8.0f; ";
   code += "int n = (int)z; r = as_" + bits + "((T)(" + function.expression + "));";
@@ -244,6 +272,25 @@ TEST_CASE("double functions keep to OpenCL's bounds and edge cases") {
   checks.reserve(common_functions.size());
   for (const Function& function : common_functions) checks.push_back(check_of<double>(function));
   run_checks(checks, rows_of<double>());
+}
+
+TEST_CASE("half functions keep to OpenCL's bounds for every input") {
+  std::vector<Check> checks;
+  for (Function function : common_functions) {
+    // cl_khr_fp16 allows 4 ulp where a float may be off by 16, and 2 for the other inexact functions.
+    function.ulps = std::min(function.ulps, function.ulps < 16 ? 2.0 : 4.0);
+    checks.push_back(check_of<Half>(function));
+  }
+  for (const Function& function : half_functions) checks.push_back(check_of<Half>(function));
+  constexpr std::array<Bits, 7> edges{0, 1, 0x3C00, 0x4000, 0x7BFF, 0x7C00, 0x7E00};
+  std::mt19937_64 random(3);
+  std::vector<Row> rows;
+  for (Bits a = 0; a < 65536; ++a) {
+    const Bits b = random() % 4 == 0 ? edges[random() % edges.size()] | (random() & 0x8000) : random() & 0xFFFF;
+    const Bits eighths = static_cast<std::uint32_t>(static_cast<int>(random() % 5) - 2);
+    rows.push_back({a, b, eighths << 32 | static_cast<std::uint32_t>(integers[random() % integers.size()])});
+  }
+  run_checks(checks, rows, {.macro = "cl_khr_fp16"});
 }
 
 }  // namespace prelude_test

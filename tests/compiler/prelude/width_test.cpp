@@ -10,31 +10,32 @@
 namespace prelude_test {
 namespace {
 
-// Copies two vectors from `in + from` to `out + to`, by way of local memory at `by`.
-std::string mover(const std::string& type, std::size_t components) {
-  const std::string n = std::to_string(components);
-  return "kernel void " + type + "_" + n + "(global const " + type + "* in, int from, int by, int to, global " + type +
-         "* out) {\n  local " + type + " room[48];\n  const size_t i = get_local_id(0);\n  vstore" + n + "(vload" + n +
-         "(i, in + from), i, room + by);\n  barrier(CLK_LOCAL_MEM_FENCE);\n  vstore" + n + "(vload" + n +
-         "(1 - i, room + by), 1 - i, out + to);\n}\n";
-}
+// Copies two vectors of `n` components from `in + from` to `out + to`, by way of local memory at `by`.
+constexpr auto mover = R"(
+#define MOVE(N, from, to) if (n == N) vstore##N(vload##N(i, from), i, to);
+#define MOVE_N(from, to) MOVE(2, from, to) MOVE(3, from, to) MOVE(4, from, to) MOVE(8, from, to) MOVE(16, from, to)
+kernel void move(int n, global const T* in, int from, int by, int to, global T* out) {
+  local T room[48];
+  size_t i = get_local_id(0);
+  MOVE_N(in + from, room + by)
+  barrier(CLK_LOCAL_MEM_FENCE);
+  i = 1 - i;
+  MOVE_N(room + by, out + to)
+})";
 
 template <class T>
 void check_every_offset(const std::string& type) {
-  constexpr std::array<std::size_t, 5> widths{2, 3, 4, 8, 16};
-  std::string source;
-  for (const std::size_t components : widths) source += mover(type, components);
   std::vector<T> values(48);
   std::iota(values.begin(), values.end(), T{1});
-  for (const gputools::Program& program : build_everywhere(source)) {
+  for (const gputools::Program& program : build_everywhere("#define T " + type + mover)) {
     program.run([&](gputools::Scope& gpu) {
       const auto in = gpu.create_buffer_from_slice(values);
-      for (const std::size_t components : widths) {
+      for (const std::size_t components : {2U, 3U, 4U, 8U, 16U}) {
         for (std::size_t from = 0; from <= components; ++from) {
           INFO(where(program) << ": " << type << components << " from " << from);
           const std::size_t to = components - from;
           const auto out = gpu.create_buffer<T>(values.size(), T{0});
-          gpu.create_kernel(type + "_" + std::to_string(components), 1, 2).run(in, from, from / 2, to, out);
+          gpu.create_kernel("move", 1, 2).run(components, in, from, from / 2, to, out);
           std::vector<T> expected(values.size());
           for (std::size_t i = 0; i < 2 * components; ++i) expected[to + i] = values[from + i];
           CHECK(gpu.read_buffer(out) == expected);
