@@ -38,6 +38,8 @@ CHECKS {
 #endif
   p = one ? memory : p;
   CHECK(*to_global(p) == 30 && *to_private((int*)own) == 20);
+  const int table[] = {1, 2};
+  CHECK(to_private((const int*)table) != NULL);
   private int* mine = own;
   CHECK(*mine == 20 && space(memory) == 1 && space(p) == 2 && space(mine) == 2);
 

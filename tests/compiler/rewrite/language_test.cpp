@@ -97,7 +97,7 @@ TEST_CASE("half scalars and vectors compute, convert and round as OpenCL says") 
 }
 
 TEST_CASE("a generic pointer leads into private, local and global memory") {
-  run_checks("generic.cl", 7, {"__opencl_c_generic_address_space", "-cl-std=CL3.0"});
+  run_checks("generic.cl", 8, {"__opencl_c_generic_address_space", "-cl-std=CL3.0"});
 }
 
 TEST_CASE("inline PTX takes immediates, local pointers, and named, tied and reinterpreted operands") {

@@ -116,8 +116,9 @@ inline Statement Parser::local_definition(const Declarator& d) {
     variable.initializer = initializer(variable.type);
     variable.has_initializer = true;
     if (type.is_const || type.is_sampler()) remember_value(symbols_.find(variable.name)->expr);
-    // A table that never changes is not worth a copy for each work item.
-    if (type.is_array() && type.is_const && !type.is_volatile && is_static(variable.initializer)) {
+    // A table that never changes is not worth a copy for each work item, unless the source could tell.
+    const bool is_table = type.is_array() && type.is_const && !type.is_volatile && is_static(variable.initializer);
+    if (is_table && !c_.asks_for_spaces) {
       define_data(c_, make_data(c_, variable));
     }
   }

@@ -21,7 +21,12 @@ namespace gputools::detail::syntax {
 
 struct Context {
   Context(const TokenStream& stream, const Dialect& flags, Unit& result)
-      : dialect(flags), unit(result), in(stream, flags, result) {}
+      : dialect(flags), unit(result), in(stream, flags, result) {
+    for (std::size_t i = 0; flags.version >= 200 && i < stream.tokens.size(); ++i) {
+      const std::string_view word = stream.tokens[i].text;
+      asks_for_spaces |= word == "to_global" || word == "to_private" || word == "get_fence";
+    }
+  }
 
   const Dialect& dialect;
   Unit& unit;
@@ -31,6 +36,7 @@ struct Context {
   std::size_t open_branches = 0;  ///< The `else if` around the code being read, each a level of nesting for NVRTC.
   std::uint32_t tallest = 0;      ///< The greatest height of an expression so far.
   bool uses_sub_groups = false;
+  bool asks_for_spaces = false;  ///< Whether the source may ask which memory a generic pointer leads into.
   std::size_t serials = 0;
   std::size_t initialized = 0;  ///< Counts each element once for its place and once for its value.
 
