@@ -10,7 +10,8 @@ INCLUDE = re.compile(r"^#include <gputools/(.+?)>", re.M)
 # From the top down. A header is in the first layer that has a prefix of its path. Parts of one layer are strangers.
 LAYERS: list[tuple[str, list[tuple[str, ...]]]] = [
     ("umbrella and discovery", [("gputools.hpp", "backend/register.hpp", "detail/discovery/")]),
-    ("algorithms", [("algorithm.hpp", "sequence.hpp", "detail/algorithms/")]),
+    ("algorithms and tuning",
+     [("algorithm.hpp", "sequence.hpp", "detail/algorithms/"), ("tune.hpp", "tuned.hpp", "detail/tuning/")]),
     ("back ends", [("cuda/", "detail/drivers/cuda/"), ("opencl/", "detail/drivers/opencl/")]),
     ("runtime: engine", [("detail/runtime/engine/",)]),
     ("runtime: memory, cache and trace",

@@ -66,6 +66,7 @@ class Workspace {
   void refill_zeros(const char* call) {
     if (queue_.is_recording() || zeros_left_ >= zeros_size / 2) return;
     if (zeros_.range.size == 0) zeros_ = scratch(call, zeros_size);
+    zeros_.range.block->is_internal = true;
     clear(zeros_.range);
     zeros_left_ = zeros_size;
   }

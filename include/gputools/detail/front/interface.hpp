@@ -50,6 +50,7 @@ class Immovable {
 struct BlockCore : Immovable {
   std::atomic<std::size_t> references{1};
   DeviceCore* device = nullptr;
+  bool is_internal = false;  ///< Whether the library keeps state there between calls, which `tune` must leave alone.
 };
 
 /// Bytes of a block.
@@ -106,6 +107,7 @@ class ProgramCore : Immovable {
 
   DeviceCore* device = nullptr;
   bool from_cache = false;
+  std::string fingerprint;  ///< Stands for all that it was built from, if it is in the cache; otherwise empty.
 };
 
 /// One call of `Program::run`. Frames are reused but never freed, so a stale handle can tell that its run has ended.

@@ -123,7 +123,7 @@ class CacheSlot {
   }
 
   void store(const std::vector<backend::Dependency>& dependencies, std::string_view container) {
-    const std::string entry = make_entry(key_, dependencies, container);
+    const std::string& entry = entry_ = make_entry(key_, dependencies, container);
     if (entry.size() > limit_) return note("did not store", "it is larger than the cache");
     make_private_folder(folder_);
     const auto now = static_cast<std::uint64_t>(std::chrono::system_clock::now().time_since_epoch().count());
@@ -134,6 +134,9 @@ class CacheSlot {
     note("stored", {});
     if (is_sweep_due(key_, entry.size(), limit_)) evict(folder_, limit_);
   }
+
+  /// Stands for the key and the program that was last found or stored, whose container ends with its checksum.
+  [[nodiscard]] std::string fingerprint() const { return key_ + entry_.substr(entry_.size() - 8); }
 
   void note(std::string_view what, std::string_view why) const {
     if (enabled()) log({"cache: ", what, ' ', path_, why.empty() ? "" : ": ", why});

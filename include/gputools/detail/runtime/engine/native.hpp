@@ -45,7 +45,8 @@ Range Native<B>::borrow(QueueCore& queue, typename B::MemoryHandle memory, std::
   DeviceEngine<B>& engine = engine_as<B>(*queue.device, "borrow");
   if (count == 0) return {queue.allocate("borrow", 0, element_size), 0, 0};
   const std::size_t bytes = checked_bytes("borrow", count, element_size);
-  return {static_cast<RunQueue<B>&>(queue).borrow(B::borrowed(engine.open("borrow").context, memory, bytes)), 0, bytes};
+  return {static_cast<RunQueue<B>&>(queue).borrow(B::borrowed(engine.open("borrow").context, memory, bytes), bytes), 0,
+          bytes};
 }
 
 }  // namespace gputools::detail

@@ -109,6 +109,7 @@ class OpenDevice : Immovable {
       return with_room("create_image", shape.bytes(), [&](bool /*last_try*/) {
         Block* block = new BlockOf(core, context.create_image(shape), shape.bytes());
         block->image = shape;
+        block->is_image = true;
         return block;
       });
     } else {

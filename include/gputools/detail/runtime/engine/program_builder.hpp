@@ -108,6 +108,7 @@ class ProgramBuilder : public DeviceCore {
         slot.note("did not store", "not every included file is known");
       } else if (slot.enabled()) {
         slot.store(program->info().dependencies, program->packed_for_cache());
+        program->fingerprint = slot.fingerprint();
       }
     } catch (const Error& error) {
       slot.note("did not store", error.what());
@@ -120,6 +121,7 @@ class ProgramBuilder : public DeviceCore {
     if (!container) return nullptr;
     try {
       auto program = hold(context.load(container->binary()), true);
+      program->fingerprint = slot.fingerprint();
       slot.note("hit", {});
       return program;
     } catch (const Error& error) {

@@ -9,6 +9,7 @@
 #include <gputools/detail/runtime/engine/queue_runs.hpp>
 #include <gputools/detail/runtime/engine/recording.hpp>
 #include <gputools/detail/runtime/memory/prefault.hpp>
+#include <gputools/detail/runtime/memory/write_watcher.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -43,10 +44,10 @@ class RunQueue final : public QueueRuns<B> {
   BlockCore* allocate(const char* call, std::size_t count, std::size_t element_size) override {
     enter(call);
     const std::size_t bytes = checked_bytes(call, count, element_size);
-    if (Block* block = open_.reuse(bytes, *this)) return block;
+    if (Block* block = open_.reuse(bytes, *this)) return created(block);
     this->make_way();
     Block* block = open_.reuse(bytes, *this);
-    return block != nullptr ? block : open_.allocate(call, bytes);
+    return created(block != nullptr ? block : open_.allocate(call, bytes));
   }
 
   BlockCore* allocate_visible(std::size_t bytes) override {
@@ -64,6 +65,7 @@ class RunQueue final : public QueueRuns<B> {
       apart.write(memory({block.get()}), 0, std::vector<std::byte>(bytes));
       apart.wait();
     }
+    block->is_internal = true;
     return block.release();
   }
 
@@ -137,7 +139,7 @@ class RunQueue final : public QueueRuns<B> {
   BlockCore* create_image(const backend::ImageShape& shape) override {
     enter("create_image");
     this->make_way();
-    return open_.create_image(shape);
+    return created(open_.create_image(shape));
   }
 
   void copy_image(const char* call, Range buffer, BlockCore* image, bool to_image) override {
@@ -181,6 +183,7 @@ class RunQueue final : public QueueRuns<B> {
     if (groups[0] == 0 || groups[1] == 0 || groups[2] == 0) return;
     if (settings.cooperative) check_cooperative<B>(*settings.kernel, command.launch);
     command.launch.arguments = binder_.arguments();
+    if (WriteWatcher* watcher = WriteWatcher::current()) tell(*watcher, *settings.kernel->signature, given);
     for (const ArgumentBinder::Touch& touch : binder_.touches()) {
       if (!is_aligned(touch.range)) return launch_through_copies(frame, settings);
     }
@@ -230,10 +233,12 @@ class RunQueue final : public QueueRuns<B> {
   }
 
   /// A block with one reference for memory that another library owns.
-  BlockCore* borrow(typename B::Memory borrowed) {
+  BlockCore* borrow(typename B::Memory borrowed, std::size_t bytes) {
     enter("borrow");
     if (open_.pool.backlog(*this).blocks >= 64) this->make_way();
-    return new BlockOf(*this->device, std::move(borrowed), 0);
+    Block* block = new BlockOf(*this->device, std::move(borrowed), 0);
+    block->borrowed = bytes;
+    return block;
   }
 
  private:
@@ -257,7 +262,13 @@ class RunQueue final : public QueueRuns<B> {
       fail(ErrorCode::invalid_argument, {call, ": ", foreign_text(what, owner, *this->device)});
   }
 
+  static BlockCore* created(BlockCore* block) {
+    if (WriteWatcher* watcher = WriteWatcher::current()) watcher->on_create(block);
+    return block;
+  }
+
   void use(BlockCore* block, bool writes) {
+    if (WriteWatcher* watcher = WriteWatcher::current(); watcher != nullptr && writes) watcher->before_write(block);
     script_ != nullptr ? script_->use(block, writes) : block_of(block).history.add(*this, writes);
   }
 
@@ -273,6 +284,7 @@ class RunQueue final : public QueueRuns<B> {
   }
 
   void issue_copy(Command::Kind kind, Range from, Range to) {
+    if (WriteWatcher* watcher = WriteWatcher::current()) watcher->before_copy(from, to);
     use(from.block, false);
     use(to.block, true);
     issue({kind, from, to});
@@ -307,6 +319,18 @@ class RunQueue final : public QueueRuns<B> {
 
   [[nodiscard]] bool is_aligned(const Range& range) const noexcept {
     return (range.offset & (this->device->info.argument_alignment - 1)) == 0;
+  }
+
+  /// The elements are of the buffer's own type, or else of the parameter's.
+  [[gnu::noinline]] void tell(WriteWatcher& watcher, const backend::KernelSignature& kernel,
+                              const GivenArguments& given) {
+    for (const auto& [range, index, writes] : binder_.touches()) {
+      const Given& argument = index < given.kept.size() ? given.kept[index] : given.direct[index - given.kept.size()];
+      const backend::Parameter parameter = kernel.parameters_known ? kernel.parameters[index] : backend::Parameter{};
+      ElementType type{argument.element_size, 1, argument.scalar, argument.components};
+      if (type.scalar == Scalar::none) type = {backend::size_of(parameter.scalar), 1, parameter.scalar};
+      if (writes) watcher.before_kernel_writes(range, type, parameter.name);
+    }
   }
 
   void note_launch(const Frame& frame, const LaunchSettings& settings) {

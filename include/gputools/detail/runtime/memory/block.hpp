@@ -22,11 +22,16 @@ class Block : public BlockCore {
   Block() = default;
   virtual ~Block() = default;
 
+  /// The bytes that its handles can reach.
+  [[nodiscard]] std::size_t extent() const noexcept { return capacity + borrowed; }
+
   History history;
   const void* handle = nullptr;  ///< The back end's `Memory` or `Image`; null for the block of empty buffers.
   backend::Location location{reinterpret_cast<std::uintptr_t>(this), 0};
   std::size_t capacity = 0;  ///< The device memory that it holds; 0 if that is borrowed.
-  bool reusable = false;     ///< Whether `capacity` is a size class of the pool.
+  std::size_t borrowed = 0;  ///< The bytes that another library has lent it.
+  bool is_image = false;
+  bool reusable = false;  ///< Whether `capacity` is a size class of the pool.
   backend::ImageShape image{};
 
   // Its place in the pool.

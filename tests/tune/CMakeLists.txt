@@ -1,0 +1,1 @@
+gputools_test(tune tune_test.cpp)
