@@ -24,7 +24,7 @@ LAYERS: list[tuple[str, list[tuple[str, ...]]]] = [
     ("compiler: built-ins", [("detail/compiler/builtins/",)]),
     ("compiler: text", [("detail/compiler/text/",)]),
     ("front end", [("core.hpp", "buffer.hpp", "device.hpp", "future.hpp", "graph.hpp", "grid.hpp", "host_buffer.hpp",
-                    "image.hpp", "kernel.hpp", "program.hpp", "scope.hpp", "struct.hpp", "detail/front/")]),
+                    "image.hpp", "kernel.hpp", "program.hpp", "scope.hpp", "struct.hpp", "box.hpp", "detail/front/")]),
     ("the back ends' types", [("backend/",)]),
     ("vocabulary", [("device_info.hpp", "error.hpp", "half.hpp", "identity.hpp", "options.hpp", "sampler.hpp",
                      "settings.hpp", "vector.hpp", "version.hpp")]),

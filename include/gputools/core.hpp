@@ -5,6 +5,7 @@
 
 #include <gputools/detail/support/hide_macros.hpp>
 
+#include <gputools/box.hpp>
 #include <gputools/buffer.hpp>
 #include <gputools/device.hpp>
 #include <gputools/error.hpp>

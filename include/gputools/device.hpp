@@ -9,6 +9,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <iosfwd>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -98,6 +99,10 @@ class BasicDevice {
   [[nodiscard]] bool is_gpu() const { return core("is_gpu").info.is_gpu; }
   /// Its memory, in bytes.
   [[nodiscard]] std::size_t memory() const { return core("memory").info.memory; }
+  /// The bytes that no process holds now, if the driver tells. What the pool keeps is not free. Opens the device.
+  [[nodiscard]] std::optional<std::size_t> free_memory() const { return core("free_memory").free_memory(); }
+  /// Whether OpenCL C on this back end has an extension or a feature, such as `"cl_khr_fp16"`.
+  [[nodiscard]] bool supports(std::string_view extension) const { return core("supports").supports(extension); }
   /// Its multiprocessors or cores.
   [[nodiscard]] std::size_t compute_units() const { return core("compute_units").info.compute_units; }
   /// Its generation, if it is NVIDIA's.
@@ -151,6 +156,14 @@ class BasicDevice {
   /// Whether both are the same device on the same back end.
   friend bool operator==(const BasicDevice&, const BasicDevice&) = default;
 
+  /// Writes its name and back end, as in `NVIDIA H200 (cuda)`.
+  template <class Traits>
+  friend std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out,
+                                                      const BasicDevice& device) {
+    if (device.state_ == nullptr) return out << std::string("no device");
+    return out << detail::concat({device.state_->info.name, " (", device.state_->backend_name, ')'});
+  }
+
  private:
   friend struct detail::Access;
   explicit BasicDevice(detail::DeviceCore* state) noexcept : state_(state) {}
@@ -196,5 +209,14 @@ DeviceFor<B>& engine_of(const BasicDevice<B>& device, const char* call) {
 
 }  // namespace detail
 }  // namespace gputools
+
+/// \cond
+template <gputools::Backend B>
+struct std::hash<gputools::BasicDevice<B>> {
+  std::size_t operator()(const gputools::BasicDevice<B>& device) const noexcept {
+    return std::hash<const void*>()(gputools::detail::Access::state(device));
+  }
+};
+/// \endcond
 
 #endif

@@ -17,6 +17,15 @@ struct Limits {
   std::size_t max_group_size = 0;   ///< Work items in a group. A kernel may allow fewer.
   std::size_t local_memory = 0;     ///< Bytes of local memory for a group.
   std::size_t max_buffer_size = 0;  ///< Bytes in one buffer.
+  std::size_t sub_group_size = 1;   ///< Work items in a sub-group, such as 32 on NVIDIA; 1 if the device fixes none.
+};
+
+/// What one compiled kernel needs and allows.
+struct KernelInfo {
+  std::size_t max_group_size = 0;          ///< Work items in a group.
+  std::size_t local_memory = 0;            ///< Bytes that its own `local` variables take in each group.
+  std::size_t private_memory = 0;          ///< Bytes that each work item keeps outside its registers.
+  std::optional<std::size_t> registers{};  ///< Of each work item, if the driver tells.
 };
 
 /// The generation of an NVIDIA GPU, such as 9.0.

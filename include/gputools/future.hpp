@@ -3,6 +3,7 @@
 
 #include <gputools/detail/front/interface.hpp>
 
+#include <filesystem>  // For std::chrono::duration; <chrono> is slow to compile.
 #include <optional>
 #include <type_traits>
 #include <utility>
@@ -44,6 +45,13 @@ class [[nodiscard]] Future {
   [[nodiscard]] bool ready() const {
     if (work_.queue == nullptr) fail_empty("ready");
     return work_.queue->ready(work_.epoch);
+  }
+
+  /// Waits for at most `time`, and returns whether it is ready by then.
+  // NOLINTNEXTLINE(*-use-nodiscard): waiting is a use too.
+  bool wait_for(std::chrono::duration<double> time) const {
+    if (work_.queue == nullptr) fail_empty("wait_for");
+    return work_.queue->ready_within(work_.epoch, time.count());
   }
 
   /// Waits for the work, throws any device error, and returns the closure's result. It can be called once.

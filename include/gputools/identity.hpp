@@ -6,8 +6,10 @@
 
 #include <array>
 #include <compare>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <iosfwd>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -200,6 +202,38 @@ class UniqueId {
   std::optional<PciId> pci_id_;
 };
 
+/// Writes the `to_string()` of a Uuid, a PciId or a UniqueId.
+template <class Traits, class Id>
+  requires std::same_as<Id, Uuid> || std::same_as<Id, PciId> || std::same_as<Id, UniqueId>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out, const Id& id) {
+  return out << id.to_string();
+}
+
 }  // namespace gputools
+
+/// \cond
+template <>
+struct std::hash<gputools::Uuid> {
+  std::size_t operator()(const gputools::Uuid& id) const noexcept {
+    return std::hash<std::string_view>()({reinterpret_cast<const char*>(id.bytes.data()), id.bytes.size()});
+  }
+};
+
+template <>
+struct std::hash<gputools::PciId> {
+  std::size_t operator()(const gputools::PciId& id) const noexcept {
+    return ((std::size_t{id.domain} * 256 + id.bus) * 32 + id.device) * 8 + id.function;
+  }
+};
+
+template <>
+struct std::hash<gputools::UniqueId> {
+  std::size_t operator()(const gputools::UniqueId& id) const noexcept {
+    const auto uuid = id.uuid();
+    return uuid ? std::hash<gputools::Uuid>()(*uuid)
+                : std::hash<gputools::PciId>()(id.pci_id().value_or(gputools::PciId{}));
+  }
+};
+/// \endcond
 
 #endif

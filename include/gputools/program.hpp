@@ -85,6 +85,9 @@ class BasicProgram {
     return core("signature").signature(name);
   }
 
+  /// What the kernel `name` needs and allows on this device. Throws `kernel_not_found`.
+  [[nodiscard]] KernelInfo kernel_info(std::string_view name) const { return core("kernel_info").kernel_info(name); }
+
   /// The compiler's warnings, after a cache hit too.
   [[nodiscard]] std::string build_log() const { return core("build_log").info().log; }
 
@@ -98,7 +101,7 @@ class BasicProgram {
   friend struct detail::Access;
   explicit BasicProgram(std::shared_ptr<detail::ProgramCore> state) noexcept : state_(std::move(state)) {}
 
-  [[nodiscard]] const detail::ProgramCore& core(const char* call) const {
+  [[nodiscard]] detail::ProgramCore& core(const char* call) const {
     if (state_ == nullptr) detail::fail_unset(call, "program");
     return *state_;
   }

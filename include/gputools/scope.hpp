@@ -1,6 +1,7 @@
 #ifndef GPUTOOLS_SCOPE_HPP
 #define GPUTOOLS_SCOPE_HPP
 
+#include <gputools/box.hpp>
 #include <gputools/buffer.hpp>
 #include <gputools/detail/front/element.hpp>
 #include <gputools/detail/front/interface.hpp>
@@ -114,12 +115,49 @@ class BasicScope {
   }
 
   /// Queues a copy. Throws `invalid_argument` if the ends differ in size or overlap.
+  /// One end may be on another device or back end; the copy then waits, and cannot be recorded.
   template <class T>
   void copy(const Slice<T, B>& from, const Slice<T, B>& to) const {
     const detail::Range source = detail::range_of("copy", from);
     const detail::Range target = detail::range_of("copy", to);
     check_same_size("copy", "the source has ", from.size(), " and the destination ", to.size());
     queue("copy").copy(source, target);
+  }
+
+  /// Queues a copy of a box of `size` elements, which is `{width, height}` or `{width, height, depth}`.
+  /// Throws `out_of_range` if a box or a shape does not fit, and `invalid_argument` if the boxes share an element.
+  template <class T>
+  void copy_box(const Slice<T, B>& from, const BoxPlace& from_place, const Slice<T, B>& to, const BoxPlace& to_place,
+                Extent size) const {
+    constexpr const char* call = "copy_box";
+    const detail::Range source = detail::range_of(call, from);
+    const detail::Range target = detail::range_of(call, to);
+    queue(call).copy_box(source, target, detail::box_copy<T>(call, from.size(), from_place, to.size(), to_place, size));
+  }
+
+  /// Uploads a box of `size` elements from the contiguous range `data`, which may be reused on return.
+  /// Throws `out_of_range` if a box or a shape does not fit.
+  template <class T, class Range>
+    requires detail::RangeOf<const Range, T>
+  void write_box(const Slice<T, B>& buffer, const BoxPlace& buffer_place, const Range& data, const BoxPlace& data_place,
+                 Extent size) const {
+    constexpr const char* call = "write_box";
+    const std::span in(data);
+    const detail::Range target = detail::range_of(call, buffer);
+    queue(call).write_box(target, in.data(),
+                          detail::box_copy<T>(call, in.size(), data_place, buffer.size(), buffer_place, size));
+  }
+
+  /// Waits for earlier work, and downloads a box of `size` elements into `out`, whose other elements stay as they are.
+  /// Throws `out_of_range` if a box or a shape does not fit.
+  template <class T, detail::WritableRangeOf<T> Range>
+  void read_box(const Slice<T, B>& buffer, const BoxPlace& buffer_place, Range&& out, const BoxPlace& out_place,
+                Extent size) const {
+    constexpr const char* call = "read_box";
+    const std::span to(out);
+    const detail::Range source = detail::range_of(call, buffer);
+    queue(call).read_box(source, to.data(),
+                         detail::box_copy<T>(call, buffer.size(), buffer_place, to.size(), out_place, size));
   }
 
   /// An image of `width`, `{width, height}` or `{width, height, depth}` pixels with unspecified contents.

@@ -7,6 +7,7 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 namespace gputools::backend {
@@ -36,8 +37,10 @@ struct Launch {
 
 /// What one compiled kernel allows.
 struct KernelLimits {
-  std::size_t max_group_size = 0;  ///< Work items in a group.
-  std::size_t local_bytes = 0;     ///< Local memory that its own variables take.
+  std::size_t max_group_size = 0;          ///< Work items in a group.
+  std::size_t local_bytes = 0;             ///< Local memory that its own variables take.
+  std::size_t private_bytes = 0;           ///< Private memory of a work item, beyond its registers.
+  std::optional<std::size_t> registers{};  ///< Of a work item, if the driver tells.
 };
 
 /// A variable of a program, in a back end's `Memory`, which keeps it valid for as long as that lives.
@@ -51,6 +54,28 @@ struct Variable {
 struct Location {
   std::uintptr_t space = 0;   ///< Any value that is unique to an address space.
   std::uint64_t address = 0;  ///< In bytes.
+};
+
+/// Where a box lies in some memory, in bytes.
+struct BoxEnd {
+  std::size_t offset = 0;       ///< Its first byte.
+  std::size_t row_pitch = 0;    ///< From one row to the next.
+  std::size_t plane_pitch = 0;  ///< From one plane to the next: a whole number of rows.
+
+  /// The first byte of a row.
+  [[nodiscard]] constexpr std::size_t at(std::size_t row, std::size_t plane) const noexcept {
+    return offset + row * row_pitch + plane * plane_pitch;
+  }
+};
+
+/// A checked copy between two boxes that are not empty and share no byte.
+struct BoxCopy {
+  BoxEnd from{};                        ///< The source.
+  BoxEnd to{};                          ///< The destination.
+  std::array<std::size_t, 3> extent{};  ///< Bytes in a row, rows in a plane, and planes.
+
+  /// The bytes in the box.
+  [[nodiscard]] constexpr std::size_t bytes() const noexcept { return extent[0] * extent[1] * extent[2]; }
 };
 
 /// The size and pixel type of an image.

@@ -10,6 +10,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 
 namespace gputools::backend {
 
@@ -46,6 +47,34 @@ concept HasGraphs = requires(typename B::Queue& queue, typename B::Graph& graph)
   queue.begin_capture();
   { queue.end_capture() } -> std::same_as<typename B::Graph>;
   queue.launch(graph);
+};
+
+/// Copies a box as one command. `write_box` returns once the host's bytes may be reused, and `read_box` once they have
+/// arrived. Without it, each row is a command.
+template <class B>
+concept HasBoxCopies =
+    requires(typename B::Queue& queue, const typename B::Memory& memory, const BoxCopy& box, std::byte* host) {
+      queue.copy_box(memory, memory, box);
+      queue.write_box(host, memory, box);
+      queue.read_box(memory, host, box);
+    };
+
+/// Copies between two of its devices, on the queue of either. Without it, such a copy passes through the host.
+template <class B>
+concept HasPeerCopies =
+    requires(typename B::Queue& queue, typename B::Context& context, const typename B::Memory& memory,
+             std::size_t bytes) { queue.copy_between(context, memory, bytes, context, memory, bytes, bytes); };
+
+/// May know how much memory is free. Without it, `Device::free_memory` is empty.
+template <class B>
+concept HasFreeMemory = requires(typename B::Context& context) {
+  { context.free_memory() } -> std::same_as<std::optional<std::size_t>>;
+};
+
+/// Says which extensions of OpenCL C work. Without it, `Device::supports` is always false.
+template <class B>
+concept HasExtensions = requires(const typename B::Adapter& adapter, std::string_view name) {
+  { adapter.supports(name) } -> std::same_as<bool>;
 };
 
 /// Times work on the device. Without it, `Scope::time` reads the host's clock.

@@ -1,4 +1,4 @@
-gputools_test(suite targets.cpp buffers_test.cpp kernels_test.cpp programs_test.cpp runs_test.cpp model_test.cpp)
+gputools_test(suite targets.cpp buffers_test.cpp copies_test.cpp kernels_test.cpp programs_test.cpp runs_test.cpp model_test.cpp)
 gputools_embed(test_suite suite.cl)
 
 # It fills the GPU's memory, so nothing may run beside it.

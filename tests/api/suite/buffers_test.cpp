@@ -156,7 +156,7 @@ TEST_CASE("unset, moved-from and foreign handles are refused by name") {
     CHECK_ERROR(gpu.create_kernel("scale", cover(1)).run(1, moved, 2), "argument 1 (data): the buffer is unset");
     // NOLINTEND(bugprone-use-after-move)
     CHECK_ERROR(gpu.create_kernel("scale", cover(1)).run(1, foreign, 2), "belongs to another device");
-    CHECK_ERROR(gpu.copy(foreign, owner), "invalid_argument: copy: the source belongs to another device");
+    CHECK_ERROR(gpu.copy(foreign, foreign), "invalid_argument: copy: the source belongs to another device");
     CHECK_ERROR(gpu.fill(foreign, 1), "belongs to another device");
     CHECK_ERROR(gpu.write_async(owner, HostBuffer<std::uint32_t>(other.device(), 1)), "belongs to another device");
     CHECK_ERROR(gpu.write_async(owner, HostBuffer<std::uint32_t>()), "the host buffer is unset");

@@ -1,5 +1,6 @@
 // suite_child exit|fork|fault|full|fibers|PLUGIN BACKEND DEVICE: what a test cannot do in its own process.
 
+#include <malloc.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <ucontext.h>
@@ -124,6 +125,7 @@ void reload(const char* path, const char* backend, const char* device) {
   const auto use = [&] {
     const char* source = "kernel void add(uint n, global uint* a, global uint* b, global uint* c) { c[3] = 2; }";
     std::printf("%s", suite::use_plugin(path, backend, device, source).c_str());
+    malloc_trim(0);
     long pages = 0;
     std::ifstream("/proc/self/statm") >> pages >> pages;
     return std::pair(std::distance(std::filesystem::directory_iterator("/proc/self/task"), {}),

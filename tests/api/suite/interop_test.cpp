@@ -5,6 +5,7 @@
 
 #include <array>
 #include <gputools/gputools.hpp>
+#include <thread>
 #include <vector>
 
 #if GPUTOOLS_TEST_CUBLAS
@@ -98,6 +99,38 @@ TEST_CASE("the CUDA runtime and cuBLAS work on a run's stream and buffers, and a
   CHECK(std::vector(out.begin(), out.end()) == std::vector<float>{12, 22, 32, 42});
   CHECK(cublasDestroy(blas) == CUBLAS_STATUS_SUCCESS);
   CHECK(cudaFree(theirs) == cudaSuccess);
+#else
+  SKIP_WITHOUT_GPU("the CUDA toolkit was not found");
+#endif
+}
+
+TEST_CASE("recording neither suffers from another thread's waits nor breaks another library's capture") {
+#if GPUTOOLS_TEST_CUBLAS
+  if (BasicDevice<Cuda>::all().empty()) SKIP_WITHOUT_GPU("no CUDA device");
+  Program::from_source(BasicDevice<Cuda>::best(), source).run([](Scope& gpu) {
+    const auto x = gpu.create_buffer<float>(1, 0);
+    const auto record = [&] {
+      return gpu.record([&] {
+        for (int i = 0; i < 20; ++i) gpu.create_kernel("bump", exactly(1)).run(x);
+      });
+    };
+    {
+      const std::jthread waiter([](const std::stop_token& stop) {
+        while (!stop.stop_requested()) CHECK(cudaDeviceSynchronize() == cudaSuccess);
+      });
+      for (int i = 0; i < 20; ++i) gpu.replay(record());
+    }
+    cudaStream_t theirs = nullptr;
+    cudaGraph_t captured = nullptr;
+    REQUIRE(cudaStreamCreateWithFlags(&theirs, cudaStreamNonBlocking) == cudaSuccess);
+    REQUIRE(cudaStreamBeginCapture(theirs, cudaStreamCaptureModeGlobal) == cudaSuccess);
+    const Graph ours = record();
+    CHECK(cudaStreamEndCapture(theirs, &captured) == cudaSuccess);
+    gpu.replay(ours);
+    CHECK(gpu.read_buffer(x)[0] == 420);
+    cudaGraphDestroy(captured);
+    cudaStreamDestroy(theirs);
+  });
 #else
   SKIP_WITHOUT_GPU("the CUDA toolkit was not found");
 #endif

@@ -132,6 +132,18 @@ TEST_CASE("a later run is ordered after an asynchronous one that it conflicts wi
   CHECK_ERROR(writer.get(), "invalid_argument");
 }
 
+TEST_CASE("wait_for says whether a future is ready by then") {
+  ON_EVERY_PROGRAM;
+  const auto pair = zeros(program, 2);
+  auto future = program.run_async([&](Scope& gpu) { slow_set(gpu, pair, 1); });
+  // Only the host back ends are sure not to have got that far.
+  if (program.device_name().ends_with("host")) CHECK(!future.wait_for(std::chrono::seconds(0)));
+  CHECK(future.wait_for(std::chrono::hours::max()));
+  CHECK(future.ready());
+  future.get();
+  CHECK_ERROR(future.wait_for(std::chrono::seconds(1)), "invalid_argument: wait_for");
+}
+
 TEST_CASE("runs that only read a buffer do not wait for each other") {
   const Program& program = host_program();
   const auto shared = zeros(program, 2);

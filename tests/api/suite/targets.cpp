@@ -6,6 +6,8 @@
 
 #include <algorithm>
 #include <embedded/suite_cl.hpp>
+#include <sstream>
+#include <unordered_set>
 
 #include "host_backend.hpp"
 #include "support/devices.hpp"
@@ -86,6 +88,43 @@ TEST_CASE("a device describes itself and is found by each of its names") {
   if (const auto id = device.pci_id()) CHECK(Device::by_pci_id(*id)->pci_id() == id);
   CHECK(!Device::by_uuid(Uuid::parse("GPU-00000000-0000-0000-0000-000000000001")));
   CHECK_ERROR(device.with_backend("metal"), R"(unsupported: expected the back end "cuda" or "opencl")");
+}
+
+TEST_CASE("devices and their identities can be hashed and printed") {
+  const Device device = host_program().device();
+  const Uuid uuid = Uuid::parse("GPU-46abccd6-022e-b783-572d-833f7104d05f");
+  const PciId address = PciId::parse("1:e3:00.0");
+  std::ostringstream out;
+  out << device << ", " << Device() << ", " << uuid << ", " << address << ", " << UniqueId(address);
+  CHECK(out.str() == "Staged host (staged host), no device, " + uuid.to_string() + ", 0001:e3:00.0, 0001:e3:00.0");
+  CHECK(std::unordered_set{device, programs()[0].device(), device}.size() == 2);
+  CHECK(std::unordered_set<UniqueId>{uuid, address, uuid, Uuid{}, PciId{}, {}}.size() == 5);
+  CHECK(std::hash<Uuid>()(uuid) != std::hash<Uuid>()({}));
+  CHECK(std::hash<PciId>()(address) != std::hash<PciId>()(PciId::parse("e3:00.0")));
+}
+
+TEST_CASE("a device and its kernels say what they have") {
+  ON_EVERY_DEVICE;
+  const bool cuda = device.backend_name() == "cuda";
+  const auto program = Program::from_source(device, R"(
+    kernel void reverse(global int* data) {
+      local int held[100];
+      held[get_local_id(0)] = data[get_local_id(0)];
+      barrier(CLK_LOCAL_MEM_FENCE);
+      data[get_local_id(0)] = held[99 - get_local_id(0)];
+    }
+    #ifdef cl_khr_fp16
+    kernel void has_half(int unused) {}
+    #endif)");
+  const KernelInfo info = program.kernel_info("reverse");
+  CHECK((info.max_group_size >= 100 && info.max_group_size <= device.limits().max_group_size));
+  CHECK((info.local_memory >= 400 && info.local_memory < 1024));
+  CHECK((info.registers.value_or(0) > 0) == cuda);
+  CHECK_ERROR(program.kernel_info("other"), "kernel_not_found");
+  CHECK(device.supports("cl_khr_fp16") == (program.kernel_names().size() == 2));
+  CHECK((device.supports("cl_khr_byte_addressable_store") && !device.supports("cl_khr") && !device.supports("")));
+  CHECK(device.limits().sub_group_size >= (device.compute_capability() ? 32U : 1U));
+  CHECK(device.free_memory().value_or(cuda ? 0 : 1) - 1 < device.memory());
 }
 
 TEST_CASE("a named back end leads to the same results, and converts back") {

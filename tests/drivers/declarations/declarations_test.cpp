@@ -208,6 +208,7 @@ TEST_CASE("each device attribute has the driver's value, and its axes follow one
   CHECK(same_value(cu::max_shared_memory_per_block, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK));
   CHECK(same_value(cu::max_shared_memory_per_block_optin, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN));
   CHECK(same_value(cu::multiprocessor_count, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT));
+  CHECK(same_value(cu::warp_size, CU_DEVICE_ATTRIBUTE_WARP_SIZE));
   CHECK(same_value(cu::integrated, CU_DEVICE_ATTRIBUTE_INTEGRATED));
   CHECK(same_value(cu::texture2d_width, CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_WIDTH));
   CHECK(same_value(cu::texture2d_width + 1, CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_HEIGHT));
@@ -227,6 +228,8 @@ TEST_CASE("each device attribute has the driver's value, and its axes follow one
 TEST_CASE("each other constant has the driver's value") {
   CHECK(same_value(cu::function_max_threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK));
   CHECK(same_value(cu::function_shared_bytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES));
+  CHECK(same_value(cu::function_local_bytes, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES));
+  CHECK(same_value(cu::function_registers, CU_FUNC_ATTRIBUTE_NUM_REGS));
   CHECK(same_value(cu::function_max_dynamic_shared, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES));
   CHECK(same_value(cu::pointer_range_start, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR));
   CHECK(same_value(cu::pointer_range_size, CU_POINTER_ATTRIBUTE_RANGE_SIZE));
@@ -250,6 +253,8 @@ TEST_CASE("each other constant has the driver's value") {
   CHECK(same_value(cu::launch_early, CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION));
   CHECK(same_value(cu::port_early, CU_GRAPH_KERNEL_NODE_PORT_PROGRAMMATIC));
   CHECK(same_value(cu::edge_early, CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC));
+  CHECK(same_value(cu::capture_relaxed, CU_STREAM_CAPTURE_MODE_RELAXED));
+  CHECK(same_value(cu::memory_host, CU_MEMORYTYPE_HOST));
   CHECK(same_value(cu::memory_device, CU_MEMORYTYPE_DEVICE));
   CHECK(same_value(cu::memory_array, CU_MEMORYTYPE_ARRAY));
   CHECK(same_value(cu::address_clamp, CU_TR_ADDRESS_MODE_CLAMP));

@@ -90,8 +90,8 @@ TEST_CASE("a run that is far ahead of its device waits rather than pile up tempo
     program.run([](Scope& gpu) {
       const std::size_t before = waits();
       for (int round = 0; round < 100; ++round) {
-        gpu.fill(gpu.create_buffer<char>(8 * mebibyte).slice(0, 1), 1);
-        REQUIRE(machine().device_bytes < 257 * mebibyte);
+        gpu.fill(gpu.create_buffer<char>(mebibyte).slice(0, 1), 1);
+        REQUIRE(machine().device_bytes < 33 * mebibyte);
       }
       REQUIRE(waits() - before == 3);
     });

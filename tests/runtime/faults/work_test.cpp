@@ -381,6 +381,23 @@ TEST_CASE("no kernel starts early in a run whose stream the user has") {
   });
 }
 
+TEST_CASE("a copy between two CUDA devices is the driver's, and follows the work on both") {
+  with_fakes([] {
+    machine().cuda_gpus.push_back({.uuid = 2, .bus = 2});
+    const std::vector<Device> all = Device::all();
+    auto far_away = all[1].run([](Scope& gpu) { return gpu.create_buffer<Word>(4); });
+    const auto filling = all[1].run_async([&](Scope& gpu) { gpu.fill(far_away, 3); });
+    all[0].run([&](Scope& gpu) {
+      const auto here = gpu.create_buffer<Word>(4, 1);
+      gpu.copy(far_away.slice(0, 2), here.slice(1, 2));
+      gpu.copy(here, far_away);
+    });
+    REQUIRE(all[1].run([&](Scope& gpu) { return gpu.read_buffer(far_away); }) == Words{1, 3, 3, 1});
+    REQUIRE(calls_to("cuMemcpyPeerAsync") == 2);
+    REQUIRE(all[1].free_memory() == Hardware().memory - machine().device_bytes);
+  });
+}
+
 TEST_CASE("a short slice at the start of a long buffer suits a constant parameter") {
   with_fakes([] {
     Program::from_source(device_on("opencl"), look_up_source).run([](Scope& gpu) {

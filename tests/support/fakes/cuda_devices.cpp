@@ -24,6 +24,7 @@ int attribute_of(const Hardware& gpu, int attribute) {
                                   {cu::max_grid_dim_x + 2, 65535},
                                   {cu::max_shared_memory_per_block, default_shared_bytes},
                                   {cu::max_shared_memory_per_block_optin, most_shared_bytes},
+                                  {cu::warp_size, 32},
                                   {cu::multiprocessor_count, 132},
                                   {cu::integrated, gpu.shares_host_memory ? 1 : 0},
                                   {cu::pci_domain_id, static_cast<int>(gpu.domain)},

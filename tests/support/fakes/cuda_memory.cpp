@@ -85,6 +85,13 @@ GPUTOOLS_FAKE_EXPORT cu::Result cuMemFree_v2(cu::Pointer pointer) {
   return release_call(__func__, [&] { free_memory<Memory>(pointer); });
 }
 
+GPUTOOLS_FAKE_EXPORT cu::Result cuMemGetInfo_v2(std::size_t* unused, std::size_t* total) {
+  return work(__func__, [&] {
+    *total = current_gpu().memory;
+    *unused = *total - machine().memory_used_by_others - machine().device_bytes;
+  });
+}
+
 GPUTOOLS_FAKE_EXPORT cu::Result cuMemHostAlloc(void** data, std::size_t bytes, unsigned /*flags*/) {
   return work(__func__, [&] {
     Memory memory;
@@ -123,6 +130,16 @@ GPUTOOLS_FAKE_EXPORT cu::Result cuMemcpyDtoDAsync_v2(cu::Pointer to, cu::Pointer
                                                      CUstream_st* stream) {
   return work(__func__,
               [&] { submit(stream, copy_work(memory_from(from).part(0, bytes), memory_from(to).part(0, bytes))); });
+}
+
+GPUTOOLS_FAKE_EXPORT cu::Result cuMemcpyPeerAsync(cu::Pointer to, CUctx_st* to_context, cu::Pointer from,
+                                                  CUctx_st* from_context, std::size_t bytes, CUstream_st* stream) {
+  const auto region = [bytes](cu::Pointer pointer, CUctx_st* context) {
+    const auto memory = get<Memory>(pointer - pointer % handle_step);
+    demand(memory->context == context, "each end must name its own context");
+    return memory->region.part(pointer % handle_step, bytes);
+  };
+  return work(__func__, [&] { submit(stream, copy_work(region(from, from_context), region(to, to_context))); });
 }
 
 GPUTOOLS_FAKE_EXPORT cu::Result cuMemcpy3DAsync_v2(const cu::Copy3d* copy, CUstream_st* stream) {

@@ -31,6 +31,7 @@ cl_int extension_info(const Hardware& device, cl_device_info name, const Reply& 
     case 0x410F: return reply.list(std::vector<cl_uint>{device.domain, device.bus, 0, 0});
     case 0x4000: return reply.one(device.architecture / 10);
     case 0x4001: return reply.one(device.architecture % 10);
+    case 0x4003: return reply.one(cl_uint{32});
     case 0x4008: return reply.one(device.bus);
     case 0x4009: return reply.one(cl_uint{0});
     case 0x400A: return reply.one(device.domain);

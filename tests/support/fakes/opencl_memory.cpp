@@ -144,6 +144,18 @@ cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_
   return work(__func__, [&] { return copy({queue, count, list, event}, {from, from_offset}, {to, to_offset}, size); });
 }
 
+// Boxes are tested on real drivers alone, but a driver must have these.
+#define GPUTOOLS_FAKE_UNUSED(name, ...)                                                     \
+  cl_int name(cl_command_queue, cl_mem, __VA_ARGS__, cl_uint, const cl_event*, cl_event*) { \
+    return CL_INVALID_OPERATION;                                                            \
+  }
+#define GPUTOOLS_FAKE_BOX const size_t*, const size_t*, const size_t*, size_t, size_t, size_t, size_t
+// NOLINTBEGIN(*-named-parameter)
+GPUTOOLS_FAKE_UNUSED(clEnqueueCopyBufferRect, cl_mem, GPUTOOLS_FAKE_BOX)
+GPUTOOLS_FAKE_UNUSED(clEnqueueReadBufferRect, cl_bool, GPUTOOLS_FAKE_BOX, void*)
+GPUTOOLS_FAKE_UNUSED(clEnqueueWriteBufferRect, cl_bool, GPUTOOLS_FAKE_BOX, const void*)
+// NOLINTEND(*-named-parameter)
+
 cl_int clEnqueueCopyBufferToImage(cl_command_queue queue, cl_mem from, cl_mem to, size_t offset, const size_t* origin,
                                   const size_t* /*extent*/, cl_uint count, const cl_event* list, cl_event* event) {
   return work(__func__, [&] {

@@ -185,7 +185,7 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel
   return query(__func__, [&] {
     const Reply reply{room, out, size};
     const std::size_t limit = known_kernel(get<Kernel>(kernel)->symbol).group_limit;
-    if (name == CL_KERNEL_LOCAL_MEM_SIZE) return reply.one<cl_ulong>(0);
+    if (name == CL_KERNEL_LOCAL_MEM_SIZE || name == CL_KERNEL_PRIVATE_MEM_SIZE) return reply.one<cl_ulong>(0);
     if (name == CL_KERNEL_COMPILE_WORK_GROUP_SIZE) return reply.list(std::vector<std::size_t>(3));
     return reply.one(hardware_of(device).nvidia ? std::min<std::size_t>(limit, 256) : limit);
   });

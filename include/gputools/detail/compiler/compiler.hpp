@@ -52,6 +52,7 @@
 #pragma GCC optimize("Og")
 #endif
 
+#include <gputools/detail/compiler/builtins/opencl_supplement.hpp>
 #include <gputools/detail/compiler/hints.hpp>
 #include <gputools/detail/compiler/preprocess/cuda_headers.hpp>
 #include <gputools/detail/compiler/preprocess/driver_log.hpp>

@@ -17,6 +17,7 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -103,6 +104,7 @@ class ProgramCore : Immovable {
   [[nodiscard]] virtual std::vector<std::string> kernel_names() const = 0;
   /// Throws `kernel_not_found`.
   [[nodiscard]] virtual const backend::KernelSignature& signature(std::string_view name) const = 0;
+  virtual KernelInfo kernel_info(std::string_view name) = 0;
   [[nodiscard]] virtual const backend::ModuleInfo& info() const noexcept = 0;
 
   DeviceCore* device = nullptr;
@@ -133,6 +135,10 @@ class QueueCore : Immovable {
   virtual void read_async(Range from, const HostRange& to) = 0;
   virtual void fill(Range to, std::span<const std::byte> pattern) = 0;
   virtual void copy(Range from, Range to) = 0;
+  /// A box's offsets count from the start of each range.
+  virtual void copy_box(Range from, Range to, backend::BoxCopy box) = 0;
+  virtual void write_box(Range to, const void* data, backend::BoxCopy box) = 0;
+  virtual void read_box(Range from, void* out, backend::BoxCopy box) = 0;
   virtual void wait() = 0;
   /// Faults in fresh host memory on several threads.
   virtual void prefault(void* data, std::size_t size) = 0;
@@ -160,6 +166,7 @@ class QueueCore : Immovable {
   /// Returns the epoch to ask about. The queue may serve other runs once that has finished.
   virtual std::uint64_t detach(Frame& frame) = 0;
   virtual bool ready(std::uint64_t epoch) noexcept = 0;
+  virtual bool ready_within(std::uint64_t epoch, double seconds) noexcept = 0;
   virtual void join(std::uint64_t epoch) = 0;
 
   DeviceCore* device = nullptr;
@@ -180,6 +187,8 @@ class DeviceCore : Immovable {
   /// Takes a block whose last reference has gone.
   virtual void recycle(BlockCore* block) noexcept = 0;
   virtual void trim() = 0;
+  virtual std::optional<std::size_t> free_memory() = 0;
+  [[nodiscard]] virtual bool supports(std::string_view extension) const = 0;
   /// The same device on the back end `name`. Throws `unsupported`.
   virtual DeviceCore& twin(std::string_view name) = 0;
 

@@ -1,6 +1,7 @@
 #ifndef GPUTOOLS_DETAIL_DRIVERS_CUDA_ADAPTER_HPP
 #define GPUTOOLS_DETAIL_DRIVERS_CUDA_ADAPTER_HPP
 
+#include <gputools/detail/compiler/compiler.hpp>
 #include <gputools/detail/drivers/cuda/api.hpp>
 #include <gputools/device_info.hpp>
 
@@ -9,6 +10,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace gputools::detail::cu {
@@ -18,6 +20,11 @@ struct Adapter {
   int device = 0;
   int driver_version = 0;  ///< 1000 times the major version, plus 10 times the minor.
   ComputeCapability capability;
+
+  static bool supports(std::string_view name) noexcept {
+    return is_listed(name, translated_extensions) || is_listed(name, sub_group_extensions) ||
+           is_listed(name, translated_features);
+  }
 };
 
 inline Adapter describe(int ordinal) {
@@ -48,7 +55,7 @@ inline Adapter describe(int ordinal) {
                  static_cast<std::uint8_t>(attribute(pci_device_id))};
   info.limits = {attribute(max_threads_per_block),
                  std::max(attribute(max_shared_memory_per_block), attribute(max_shared_memory_per_block_optin)),
-                 info.memory};
+                 info.memory, attribute(warp_size)};
   for (std::size_t axis = 0; axis < 3; ++axis) {
     info.max_group_extent[axis] = attribute(max_block_dim_x, axis);
     info.max_groups[axis] = attribute(max_grid_dim_x, axis);

@@ -58,6 +58,7 @@ enum Attribute : int {
   max_block_dim_x = 2,
   max_grid_dim_x = 5,
   max_shared_memory_per_block = 8,
+  warp_size = 10,
   multiprocessor_count = 16,
   integrated = 18,
   texture2d_width = 22,
@@ -72,7 +73,13 @@ enum Attribute : int {
   max_shared_memory_per_block_optin = 97,
 };
 
-enum FunctionAttribute : int { function_max_threads = 0, function_shared_bytes = 1, function_max_dynamic_shared = 8 };
+enum FunctionAttribute : int {
+  function_max_threads = 0,
+  function_shared_bytes = 1,
+  function_local_bytes = 3,
+  function_registers = 4,
+  function_max_dynamic_shared = 8
+};
 enum PointerAttribute : int { pointer_range_start = 11, pointer_range_size = 12 };
 enum JitOption : int { jit_max_registers = 0, jit_error_log = 5, jit_error_log_size = 6, jit_optimization_level = 7 };
 enum ArrayFormat : int { format_u8 = 1, format_i8 = 8, format_f16 = 0x10, format_f32 = 0x20 };
@@ -81,6 +88,8 @@ inline constexpr int jit_input_ptx = 1;
 inline constexpr int launch_early = 6;          ///< Programmatic stream serialization.
 inline constexpr unsigned char port_early = 1;  ///< With the next, the same on an edge of a graph.
 inline constexpr unsigned char edge_early = 1;
+inline constexpr int capture_relaxed = 2;
+inline constexpr int memory_host = 1;
 inline constexpr int memory_device = 2;
 inline constexpr int memory_array = 3;
 inline constexpr int address_wrap = 0;
@@ -104,7 +113,7 @@ struct ArrayDescriptor {
 struct CopyEnd {
   std::size_t x, y, z, level;
   int memory_type;
-  void* host;
+  const void* host;
   Pointer device;
   CUarray_st* array;
   void* reserved;
@@ -184,12 +193,14 @@ using UuidBytes = std::array<unsigned char, 16>;
   REQUIRED(context_pop, cuCtxPopCurrent_v2, (CUctx_st**))                                                            \
   REQUIRED(memory_allocate, cuMemAlloc_v2, (Pointer*, std::size_t))                                                  \
   REQUIRED(memory_free, cuMemFree_v2, (Pointer))                                                                     \
+  REQUIRED(memory_info, cuMemGetInfo_v2, (std::size_t*, std::size_t*))                                               \
   REQUIRED(host_allocate, cuMemHostAlloc, (void**, std::size_t, unsigned))                                           \
   REQUIRED(host_free, cuMemFreeHost, (void*))                                                                        \
   REQUIRED(pointer_attribute, cuPointerGetAttribute, (void*, int, Pointer))                                          \
   REQUIRED(upload, cuMemcpyHtoDAsync_v2, (Pointer, const void*, std::size_t, CUstream_st*))                          \
   REQUIRED(download, cuMemcpyDtoHAsync_v2, (void*, Pointer, std::size_t, CUstream_st*))                              \
   REQUIRED(copy, cuMemcpyDtoDAsync_v2, (Pointer, Pointer, std::size_t, CUstream_st*))                                \
+  REQUIRED(copy_peer, cuMemcpyPeerAsync, (Pointer, CUctx_st*, Pointer, CUctx_st*, std::size_t, CUstream_st*))        \
   REQUIRED(copy_3d, cuMemcpy3DAsync_v2, (const Copy3d*, CUstream_st*))                                               \
   REQUIRED(fill_8, cuMemsetD8Async, (Pointer, unsigned char, std::size_t, CUstream_st*))                             \
   REQUIRED(fill_16, cuMemsetD16Async, (Pointer, unsigned short, std::size_t, CUstream_st*))                          \
@@ -234,6 +245,7 @@ using UuidBytes = std::array<unsigned char, 16>;
   REQUIRED(texture_destroy, cuTexObjectDestroy, (Object))                                                            \
   REQUIRED(surface_create, cuSurfObjectCreate, (Object*, const ResourceDescriptor*))                                 \
   REQUIRED(surface_destroy, cuSurfObjectDestroy, (Object))                                                           \
+  OPTIONAL(swap_capture_mode, cuThreadExchangeStreamCaptureMode, (int*))                                             \
   OPTIONAL(graph_create, cuGraphCreate, (CUgraph_st**, unsigned))                                                    \
   OPTIONAL(graph_add_kernel, cuGraphAddKernelNode,                                                                   \
            (CUgraphNode_st**, CUgraph_st*, CUgraphNode_st* const*, std::size_t, const KernelNode*))                  \

@@ -13,6 +13,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -78,6 +79,14 @@ class Context {
     Memory memory{{handle_, "allocating memory", api.memory_allocate, bytes}};
     memory.pointer = memory.owned.get();
     return memory;
+  }
+
+  [[nodiscard]] std::optional<std::size_t> free_memory() const {
+    const Bound bound(handle_);
+    std::size_t unused = 0;
+    std::size_t total = 0;
+    check(api.memory_info(&unused, &total), "asking about memory");
+    return unused;
   }
 
   /// Kernels reach pinned memory at the host's own address.

@@ -36,6 +36,22 @@ class Bound : Immovable {
   bool pushed_ = false;
 };
 
+/// While another library captures a stream, the driver refuses to make or free most objects, and spoils that capture.
+/// For one scope, this tells it that the thread's calls have nothing to do with any capture.
+class ApartFromCaptures : Immovable {
+ public:
+  ApartFromCaptures() noexcept
+      : swapped_(api.swap_capture_mode != nullptr && api.swap_capture_mode(&mode_) == success) {}
+
+  ~ApartFromCaptures() {
+    if (swapped_) api.swap_capture_mode(&mode_);
+  }
+
+ private:
+  int mode_ = capture_relaxed;
+  bool swapped_;
+};
+
 /// Owns a driver object, and destroys it quietly on any thread.
 template <class T, Result (*Driver::*destroy)(T)>
 class Handle {
@@ -46,6 +62,7 @@ class Handle {
   template <class Create, class... Arguments>
   Handle(CUctx_st* context, const char* doing, Create create, Arguments... arguments) : context_(context) {
     const Bound bound(context);
+    const ApartFromCaptures apart;
     T object{};
     check(create(&object, arguments...), doing);
     object_ = object;
@@ -63,6 +80,7 @@ class Handle {
   ~Handle() {
     if (object_ == T{}) return;
     const Bound bound(context_, std::nothrow);
+    const ApartFromCaptures apart;
     (api.*destroy)(object_);
   }
 

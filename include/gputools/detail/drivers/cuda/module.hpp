@@ -37,7 +37,8 @@ class Function {
         starts_early(kernel.starts_early && api.launch_with != nullptr && adapter.driver_version >= 12030),
         context_(context),
         compute_units_(adapter.info.compute_units),
-        limits_{attribute(function_max_threads), attribute(function_shared_bytes) + kernel.dynamic_local},
+        limits_{attribute(function_max_threads), attribute(function_shared_bytes) + kernel.dynamic_local,
+                attribute(function_local_bytes), attribute(function_registers)},
         most_dynamic_(std::max(adapter.info.limits.local_memory, limits_.local_bytes) - limits_.local_bytes +
                       kernel.dynamic_local),
         allowed_dynamic_(attribute(function_max_dynamic_shared)) {}

@@ -116,6 +116,27 @@ class Queue : Immovable {
     queue("copying", api.copy, to.pointer + to_offset, from.pointer + from_offset, size);
   }
 
+  void copy_between(const Context& from_context, const Memory& from, std::size_t from_offset, const Context& to_context,
+                    const Memory& to, std::size_t to_offset, std::size_t size) {
+    queue("copying between devices", api.copy_peer, to.pointer + to_offset, to_context.handle(),
+          from.pointer + from_offset, from_context.handle(), size);
+  }
+
+  void copy_box(const Memory& from, const Memory& to, const backend::BoxCopy& box) {
+    copy_3d(end_of(from, box.from), end_of(to, box.to), box.extent);
+  }
+
+  void write_box(const std::byte* from, const Memory& to, const backend::BoxCopy& box) {
+    copy_3d(end_of(from, box.from), end_of(to, box.to), box.extent);
+    wait();
+  }
+
+  void read_box(const Memory& from, std::byte* to,
+                const backend::BoxCopy& box) {  // NOLINT(*-non-const-parameter): the driver writes it.
+    copy_3d(end_of(from, box.from), end_of(to, box.to), box.extent);
+    wait();
+  }
+
   void copy_to_image(const Memory& memory, std::size_t offset, const Image& image, const backend::ImageShape& shape) {
     if (shape.is_buffer) return copy(memory, offset, image.buffer(), 0, shape.bytes());
     copy_pixels(end_of(memory, offset, shape.row_bytes(), shape.extent[1]), end_of(image), shape);
@@ -261,13 +282,35 @@ class Queue : Immovable {
     return {0, 0, 0, 0, memory_device, nullptr, memory.pointer + offset, nullptr, nullptr, pitch, height};
   }
 
+  static CopyEnd end_of(const Memory& memory, const backend::BoxEnd& end) noexcept {
+    return end_of(memory, end.offset, end.row_pitch, end.plane_pitch / end.row_pitch);
+  }
+
+  static CopyEnd end_of(const std::byte* host, const backend::BoxEnd& end) noexcept {
+    return {0,
+            0,
+            0,
+            0,
+            memory_host,
+            host + end.offset,
+            0,
+            nullptr,
+            nullptr,
+            end.row_pitch,
+            end.plane_pitch / end.row_pitch};
+  }
+
   static CopyEnd end_of(const Image& image) noexcept {
     return {0, 0, 0, 0, memory_array, nullptr, 0, image.array(), nullptr, 0, 0};
   }
 
   void copy_pixels(const CopyEnd& from, const CopyEnd& to, const backend::ImageShape& shape) {
-    const Copy3d copy{from, to, shape.row_bytes(), shape.extent[1], shape.extent[2]};
-    draft_ ? draft(copy) : queue("copying an image", api.copy_3d, &copy);
+    copy_3d(from, to, {shape.row_bytes(), shape.extent[1], shape.extent[2]});
+  }
+
+  void copy_3d(const CopyEnd& from, const CopyEnd& to, const std::array<std::size_t, 3>& extent) {
+    const Copy3d copy{from, to, extent[0], extent[1], extent[2]};
+    draft_ ? draft(copy) : queue("copying", api.copy_3d, &copy);
   }
 
   Handle<CUstream_st*, &Driver::stream_destroy> stream_;

@@ -1,6 +1,7 @@
 #ifndef GPUTOOLS_DETAIL_DRIVERS_OPENCL_ADAPTER_HPP
 #define GPUTOOLS_DETAIL_DRIVERS_OPENCL_ADAPTER_HPP
 
+#include <gputools/detail/compiler/compiler.hpp>
 #include <gputools/detail/drivers/opencl/clhpp.hpp>
 #include <gputools/device_info.hpp>
 
@@ -35,6 +36,26 @@ struct Adapter {
 
   [[nodiscard]] bool has(std::string_view extension) const {
     return concat({' ', extensions, ' '}).find(concat({' ', extension, ' '})) != std::string::npos;
+  }
+
+  /// The driver's extensions, those that the library supplies, and the features that OpenCL 3.0 lists.
+  [[nodiscard]] bool supports(std::string_view name) const {
+    struct Feature {
+      cl_uint version;
+      std::array<char, 64> name;
+    };
+    constexpr cl_uint opencl_c_features = 0x106F;
+    if (is_listed(name, extensions) ||
+        is_listed(name, supplied_extensions({info.vendor == Vendor::nvidia, extensions})))
+      return true;
+    std::size_t bytes = 0;
+    if (!name.starts_with("__opencl_c_") ||
+        api.clGetDeviceInfo(device(), opencl_c_features, 0, nullptr, &bytes) != CL_SUCCESS)
+      return false;
+    std::vector<Feature> features(bytes / sizeof(Feature));
+    check(api.clGetDeviceInfo(device(), opencl_c_features, bytes, features.data(), nullptr), "asking for a property");
+    return std::any_of(features.begin(), features.end(),
+                       [name](const Feature& one) { return one.name.data() == name; });
   }
 };
 
@@ -113,6 +134,18 @@ inline void identify(Adapter& adapter) {
   }
 }
 
+/// Only NVIDIA's and AMD's GPUs have one size for every kernel.
+inline std::size_t sub_group_size_of(const Adapter& adapter) {
+  constexpr cl_uint nv_warp_size = 0x4003;
+  constexpr cl_uint amd_wavefront_width = 0x4043;
+  const bool amd = adapter.info.is_gpu && adapter.has("cl_amd_device_attribute_query");
+  if (!adapter.understates_limits && !amd) return 1;
+  cl_uint size = 1;
+  const cl_int status = adapter.device.getInfo(amd ? amd_wavefront_width : nv_warp_size, &size);
+  if (status != CL_INVALID_VALUE) check(status, "asking for a property");
+  return size;
+}
+
 inline Adapter describe(const clhpp::Platform& platform, const clhpp::Device& device) {
   const auto large = [&device](cl_uint name) { return static_cast<std::size_t>(query<cl_ulong>(device, name)); };
   const auto size = [&device](cl_uint name) { return query<std::size_t>(device, name); };
@@ -135,6 +168,7 @@ inline Adapter describe(const clhpp::Platform& platform, const clhpp::Device& de
   info.compute_units = number(CL_DEVICE_MAX_COMPUTE_UNITS);
   info.limits = {size(CL_DEVICE_MAX_WORK_GROUP_SIZE), large(CL_DEVICE_LOCAL_MEM_SIZE),
                  adapter.understates_limits ? info.memory : large(CL_DEVICE_MAX_MEM_ALLOC_SIZE)};
+  info.limits.sub_group_size = sub_group_size_of(adapter);
   auto extent = query<std::vector<std::size_t>>(device, CL_DEVICE_MAX_WORK_ITEM_SIZES);
   extent.resize(3, 1);
   info.max_group_extent = {extent[0], extent[1], extent[2]};

@@ -29,7 +29,8 @@ namespace gputools::detail::ocl {
   X(clGetPlatformInfo) X(clGetProgramBuildInfo) X(clGetProgramInfo) X(clReleaseCommandQueue) X(clReleaseContext) \
   X(clReleaseDevice) X(clReleaseEvent) X(clReleaseKernel) X(clReleaseMemObject) X(clReleaseProgram) \
   X(clReleaseSampler) X(clRetainCommandQueue) X(clRetainContext) X(clRetainDevice) X(clRetainEvent) \
-  X(clRetainKernel) X(clRetainMemObject) X(clRetainProgram) X(clRetainSampler) X(clSetKernelArg) X(clWaitForEvents)
+  X(clRetainKernel) X(clRetainMemObject) X(clRetainProgram) X(clRetainSampler) X(clSetKernelArg) X(clWaitForEvents) \
+  X(clEnqueueCopyBufferRect) X(clEnqueueReadBufferRect) X(clEnqueueWriteBufferRect)
 // clang-format on
 
 #pragma GCC diagnostic push

@@ -14,8 +14,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 #if GPUTOOLS_HAS_OPENCL
 
@@ -61,6 +63,17 @@ class Context {
     }
     check(as_shortage(status), "allocating memory");
     return {std::move(buffer), bytes};
+  }
+
+  /// Only AMD's driver tells.
+  [[nodiscard]] std::optional<std::size_t> free_memory() const {
+    constexpr cl_uint amd_free_kibibytes = 0x4039;
+    std::vector<std::size_t> sizes;
+    if (!adapter_.has("cl_amd_device_attribute_query") ||
+        adapter_.device.getInfo(amd_free_kibibytes, &sizes) != CL_SUCCESS || sizes.empty()) {
+      return std::nullopt;
+    }
+    return sizes[0] << 10;
   }
 
   [[nodiscard]] HostMemory allocate_host(std::size_t bytes) const { return {context_, chores_, bytes}; }

@@ -26,13 +26,15 @@ class Function {
     constexpr const char* doing = "loading a kernel";
     cl_int status = CL_SUCCESS;
     cl_ulong local_bytes = 0;
+    cl_ulong private_bytes = 0;
     kernel = clhpp::Kernel(program, signature.symbol.c_str(), &status);
     check(status, doing);
     check(kernel.getWorkGroupInfo(adapter.device, CL_KERNEL_WORK_GROUP_SIZE, &safe_group_size), doing);
     check(kernel.getWorkGroupInfo(adapter.device, CL_KERNEL_LOCAL_MEM_SIZE, &local_bytes), doing);
+    check(kernel.getWorkGroupInfo(adapter.device, CL_KERNEL_PRIVATE_MEM_SIZE, &private_bytes), doing);
     const bool understated = adapter.understates_limits && safe_group_size == 256;
     limits_ = {understated ? adapter.info.limits.max_group_size : safe_group_size,
-               static_cast<std::size_t>(local_bytes)};
+               static_cast<std::size_t>(local_bytes), static_cast<std::size_t>(private_bytes)};
   }
 
   [[nodiscard]] backend::KernelLimits limits() const noexcept { return limits_; }

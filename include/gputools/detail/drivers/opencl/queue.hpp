@@ -115,6 +115,29 @@ class Queue : Immovable {
     check(queue_.enqueueCopyBuffer(from.buffer, to.buffer, from_offset, to_offset, size, nullptr, kept()), "copying");
   }
 
+  void copy_box(const Memory& from, const Memory& to, const backend::BoxCopy& box) {
+    check(
+        api.clEnqueueCopyBufferRect(queue_(), from.buffer(), to.buffer(), origin(box.from).data(),
+                                    origin(box.to).data(), box.extent.data(), box.from.row_pitch, box.from.plane_pitch,
+                                    box.to.row_pitch, box.to.plane_pitch, 0, nullptr, kept_handle()),
+        "copying");
+  }
+
+  void write_box(const std::byte* from, const Memory& to, const backend::BoxCopy& box) {
+    check_work(api.clEnqueueWriteBufferRect(queue_(), to.buffer(), CL_TRUE, origin(box.to).data(), corner.data(),
+                                            box.extent.data(), box.to.row_pitch, box.to.plane_pitch, box.from.row_pitch,
+                                            box.from.plane_pitch, from + box.from.offset, 0, nullptr, kept_handle()),
+               context_.adapter());
+  }
+
+  void read_box(const Memory& from, std::byte* to, const backend::BoxCopy& box) {
+    check_work(
+        api.clEnqueueReadBufferRect(queue_(), from.buffer(), CL_TRUE, origin(box.from).data(), corner.data(),
+                                    box.extent.data(), box.from.row_pitch, box.from.plane_pitch, box.to.row_pitch,
+                                    box.to.plane_pitch, to + box.to.offset, 0, nullptr, kept_handle()),
+        context_.adapter());
+  }
+
   void copy_to_image(const Memory& memory, std::size_t offset, const Image& image, const backend::ImageShape& shape) {
     check(api.clEnqueueCopyBufferToImage(queue_(), memory.buffer(), image(), offset, corner.data(), shape.extent.data(),
                                          0, nullptr, kept_handle()),
@@ -197,6 +220,10 @@ class Queue : Immovable {
   void submit(const Event& done) {
     if (lap_ != nullptr) lap_->last = done.event;
     flush();
+  }
+
+  static std::array<std::size_t, 3> origin(const backend::BoxEnd& end) noexcept {
+    return {end.offset % end.row_pitch, end.offset % end.plane_pitch / end.row_pitch, end.offset / end.plane_pitch};
   }
 
   /// An event of work that has not been submitted may never complete for whoever polls it or waits on another queue.

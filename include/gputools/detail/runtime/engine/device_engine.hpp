@@ -11,6 +11,7 @@
 #include <cstddef>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string_view>
 #include <utility>
 
@@ -69,6 +70,17 @@ class DeviceEngine final : public ProgramBuilder<B> {
       device->roster.reclaim(backend::unlimited);
       device->pool.shrink_to(0);
     }
+  }
+
+  std::optional<std::size_t> free_memory() override {
+    if constexpr (backend::HasFreeMemory<B>) return open("free_memory").context.free_memory();
+    return std::nullopt;
+  }
+
+  [[nodiscard]] bool supports([[maybe_unused]] std::string_view extension) const override {
+    check_not_forked("supports");
+    if constexpr (backend::HasExtensions<B>) return !extension.empty() && adapter_.supports(extension);
+    return false;
   }
 
   DeviceCore& twin(std::string_view name) override { return name == B::name ? *this : find_twin_(*this, name); }

@@ -118,6 +118,13 @@ class LoadedProgram final : public ProgramCore {
     return *index_.sorted()[index_.position(name)];
   }
 
+  KernelInfo kernel_info(std::string_view name) override {
+    check_not_forked("kernel_info");
+    const KernelOf<B>& found = kernel(name);
+    const backend::KernelLimits& limits = found.limits;
+    return {limits.max_group_size, limits.local_bytes, limits.private_bytes, limits.registers};
+  }
+
   KernelOf<B>& kernel(std::string_view name) {
     KernelOf<B>& kernel = kernels_[index_.position(name)];
     if (!kernel.loaded.load(std::memory_order_acquire)) load(kernel);

@@ -8,10 +8,13 @@
 #include <gputools/detail/runtime/process.hpp>
 #include <gputools/detail/support/on_exit.hpp>
 
+#include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -67,6 +70,18 @@ class QueueRuns : public QueueState<B> {
   bool ready(std::uint64_t epoch) noexcept final {
     return this->finished(epoch) || forked() || this->poll() != QueueState<B>::Progress::running ||
            this->finished(epoch);
+  }
+
+  /// Drivers have no timed wait. It sleeps for an eighth of the time so far, so it is never much later than the work.
+  bool ready_within(std::uint64_t epoch, double seconds) noexcept final {
+    using Seconds = std::chrono::duration<double>;
+    const auto start = std::chrono::steady_clock::now();
+    while (!ready(epoch)) {
+      const double spent = Seconds(std::chrono::steady_clock::now() - start).count();
+      if (!(spent < seconds)) return false;
+      if (spent > 300e-6) std::this_thread::sleep_for(Seconds(std::min({spent / 8, seconds - spent, 2e-3})));
+    }
+    return true;
   }
 
   void join(std::uint64_t epoch) final {

@@ -137,10 +137,9 @@ class QueueState : public QueueCore, public Timeline {
   /// Before the driver is asked for memory, frees what finished work has left. Call it before any use is noted.
   void make_way() {
     open_.roster.reclaim();
-    const Pool::Backlog backlog = open_.pool.backlog(*this);
-    if (backlog.blocks == 0) return;
-    if (backlog.is_long() && !exposed_) return wait_for_work();
+    if (open_.pool.backlog(*this).blocks == 0 || exposed_) return;
     catch_up();
+    if (open_.pool.backlog(*this).is_long()) wait_for_work();
   }
 
   /// Leaves the queue running after its last run. Returns the epoch that a Future waits for.

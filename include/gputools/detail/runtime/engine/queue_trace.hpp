@@ -22,6 +22,7 @@ inline tracing::Event event_for(const Command& command) {
     case Command::Kind::launch:
       return {"kernel", command.kernel->signature->name, 0, command.launch.groups, command.launch.group_size};
     case Command::Kind::fill: return {"memory", "fill", command.to.size};
+    case Command::Kind::copy_box: return {"memory", "copy", command.box.bytes()};
     default: return {"memory", "copy", std::max(command.from.size, command.to.size)};
   }
 }

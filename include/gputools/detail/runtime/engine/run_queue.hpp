@@ -4,6 +4,8 @@
 #include <gputools/backend/optional.hpp>
 #include <gputools/detail/front/interface.hpp>
 #include <gputools/detail/runtime/engine/arguments.hpp>
+#include <gputools/detail/runtime/engine/boxes.hpp>
+#include <gputools/detail/runtime/engine/crossing.hpp>
 #include <gputools/detail/runtime/engine/geometry.hpp>
 #include <gputools/detail/runtime/engine/loaded_program.hpp>
 #include <gputools/detail/runtime/engine/queue_runs.hpp>
@@ -120,11 +122,44 @@ class RunQueue final : public QueueRuns<B> {
 
   void copy(Range from, Range to) override {
     enter("copy");
-    check_owner("copy", *from.block->device, "source");
-    check_owner("copy", *to.block->device, "destination");
+    if (to.block->device != this->device) check_owner("copy", *from.block->device, "source");
+    if (from.block->device != to.block->device) return copy_across(from, to);
     if (from.size == 0) return;
     if (overlap(from, to)) fail(ErrorCode::invalid_argument, {"copy: the source and the destination overlap"});
     issue_copy(Command::Kind::copy, from, to);
+  }
+
+  void copy_box(Range from, Range to, backend::BoxCopy box) override {
+    enter("copy_box");
+    check_owner("copy_box", *from.block->device, "source");
+    check_owner("copy_box", *to.block->device, "destination");
+    if (box.bytes() == 0) return;
+    box.from.offset += from.offset;
+    box.to.offset += to.offset;
+    if (overlap(from.block, to.block, box)) {
+      fail(ErrorCode::invalid_argument, {"copy_box: the source and the destination overlap"});
+    }
+    use(from.block, false);
+    use(to.block, true);
+    if (is_one_call<B>(box, from.block == to.block)) {
+      return issue({.kind = Command::Kind::copy_box, .from = from, .to = to, .box = box});
+    }
+    for_each_row(box, [&](std::size_t source, std::size_t target) {
+      issue({Command::Kind::copy, {from.block, source, box.extent[0]}, {to.block, target, box.extent[0]}});
+    });
+  }
+
+  void write_box(Range to, const void* data, backend::BoxCopy box) override {
+    box.to.offset += to.offset;
+    if (start_transfer("write_box", {to.block, 0, box.bytes()}, true))
+      transfer_box(to.block, static_cast<const std::byte*>(data), box);
+  }
+
+  void read_box(Range from, void* out, backend::BoxCopy box) override {
+    box.from.offset += from.offset;
+    if (start_transfer("read_box", {from.block, 0, box.bytes()}, false))
+      transfer_box(from.block, static_cast<std::byte*>(out), box);
+    this->synchronize();
   }
 
   void wait() override {
@@ -290,6 +325,34 @@ class RunQueue final : public QueueRuns<B> {
     issue({kind, from, to});
   }
 
+  /// One end is on this device. No queue can wait for one of another device, so the host does.
+  [[gnu::noinline]] void copy_across(Range from, Range to) {
+    if (script_ != nullptr) {
+      fail(ErrorCode::invalid_argument, {"copy: a copy between devices is not allowed inside record()"});
+    }
+    if (from.size == 0) return;
+    const bool inbound = to.block->device == this->device;
+    const Range& away = inbound ? from : to;
+    visit_device(*away.block->device, [&](QueueCore& other) {
+      if constexpr (backend::HasPeerCopies<B>) {
+        if (other.device->backend_name == B::name) {
+          auto& peer = static_cast<RunQueue&>(other);
+          peer.start_transfer("copy", away, !inbound);
+          peer.synchronize();
+          use((inbound ? to : from).block, inbound);
+          pending_ = true;
+          const auto copy = [&] {
+            queue_.copy_between((inbound ? peer : *this).open_.context, memory(from), from.offset,
+                                (inbound ? *this : peer).open_.context, memory(to), to.offset, from.size);
+          };
+          trace_ == nullptr ? copy() : trace_->time({"memory", "copy", from.size}, copy);
+          return this->synchronize();
+        }
+      }
+      inbound ? copy_through_host(other, from, *this, to) : copy_through_host(*this, from, other, to);
+    });
+  }
+
   /// Returns whether there is anything to move.
   bool start_transfer(const char* call, const Range& range, bool writes) {
     enter_now(call);
@@ -307,6 +370,25 @@ class RunQueue final : public QueueRuns<B> {
     if (move_in_place<B>(queue_, pending_ || this->exposed_, memory(range), range.offset, host)) return;
     pending_ = true;
     trace_transfer(upload, range, [&] { transfers_.move(memory(range), range.offset, host); });
+  }
+
+  template <class Byte>
+  void transfer_box(BlockCore* block, Byte* host, const backend::BoxCopy& box) {
+    constexpr bool upload = std::is_const_v<Byte>;
+    if (!is_one_call<B>(box, false)) {
+      for_each_row(box, [&](std::size_t from, std::size_t to) {
+        transfer({block, upload ? to : from, box.extent[0]}, host + (upload ? from : to));
+      });
+    } else if constexpr (backend::HasBoxCopies<B>) {
+      pending_ = true;
+      trace_transfer(upload, {block, 0, box.bytes()}, [&] {
+        if constexpr (upload) {
+          queue_.write_box(host, memory({block}), box);
+        } else {
+          queue_.read_box(memory({block}), host, box);
+        }
+      });
+    }
   }
 
   bool start_async(const char* call, const Range& range, const HostRange& host, bool writes) {

@@ -49,7 +49,7 @@ class Pool : Immovable {
     std::size_t bytes = 0;
 
     /// Whether the host is so far ahead of the device that it should wait. A few large blocks are no sign of that.
-    [[nodiscard]] bool is_long() const noexcept { return blocks >= 8 && bytes >= (std::size_t{256} << 20); }
+    [[nodiscard]] bool is_long() const noexcept { return blocks >= 8 && bytes >= (std::size_t{32} << 20); }
   };
 
   /// There are eight size classes to each doubling, so a block wastes at most an eighth.

@@ -54,3 +54,6 @@
 #define clRetainSampler GPUTOOLS_THROUGH_TABLE(clRetainSampler)
 #define clSetKernelArg GPUTOOLS_THROUGH_TABLE(clSetKernelArg)
 #define clWaitForEvents GPUTOOLS_THROUGH_TABLE(clWaitForEvents)
+#define clEnqueueCopyBufferRect GPUTOOLS_THROUGH_TABLE(clEnqueueCopyBufferRect)
+#define clEnqueueReadBufferRect GPUTOOLS_THROUGH_TABLE(clEnqueueReadBufferRect)
+#define clEnqueueWriteBufferRect GPUTOOLS_THROUGH_TABLE(clEnqueueWriteBufferRect)

@@ -54,6 +54,9 @@
 #undef clRetainSampler
 #undef clSetKernelArg
 #undef clWaitForEvents
+#undef clEnqueueCopyBufferRect
+#undef clEnqueueReadBufferRect
+#undef clEnqueueWriteBufferRect
 #pragma pop_macro("cl")
 #pragma pop_macro("CL_HPP_")
 #pragma pop_macro("CL_HPP_TARGET_OPENCL_VERSION")

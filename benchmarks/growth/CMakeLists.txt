@@ -1,0 +1,1 @@
+gputools_benchmark(growth main.cpp)
