@@ -5,11 +5,9 @@ stage_intel() {
   local intel
   intel=$(conda_package intel intel-opencl-rt)
   build_targets all_examples all_tests
-  # The runtime finds its own libraries only by this path. The rest of conda's would displace the system's.
-  mkdir "$work/intel"
-  ln -s "$intel"/lib/lib{tbb,hwloc,svml,imf,intlc,irng,irc,xptifw}* "$work/intel"
-  export LD_LIBRARY_PATH=$work/intel OCL_ICD_VENDORS=$intel/etc/OpenCL/vendors GPUTOOLS_BACKEND=opencl
-  [[ $("$build/bin/devices") != *pthread* ]] || die "PoCL was found in the place of Intel's runtime"
+  # The runtime needs the newer C++ library that comes with it. The folder of vendors hides every other driver.
+  export LD_LIBRARY_PATH=$intel/lib OCL_ICD_VENDORS=$intel/etc/OpenCL/vendors GPUTOOLS_BACKEND=opencl
+  # The tests would skip their work if it did not load.
   "$build/bin/add"
   ctest --test-dir "$build" --parallel "$jobs" --output-on-failure --no-tests=error --exclude-regex '_large$'
   run_examples
@@ -36,10 +34,9 @@ stage_oclgrind() { tests/sanitize oclgrind; }
 # The kernels need the macros and the text that their host code adds, so they are recorded as PoCL builds them.
 stage_amdgcn() {
   local sources=$work/amdgcn program
-  build_targets all_examples all_tests record_sources
+  build_targets add test_fft small_runs test_node_sort test_algorithms record_sources
   mkdir "$sources"
-  for program in "$build"/bin/{add,test_fft,small_runs,test_node_sort,test_algorithms*}; do
-    [[ -x $program ]] || continue
+  for program in "$build"/bin/{add,test_fft,small_runs,test_node_sort,test_algorithms}; do
     GPUTOOLS_TEST_SOURCES=$sources LD_PRELOAD=$build/bin/librecord_sources.so GPUTOOLS_BACKEND=opencl \
       GPUTOOLS_CACHE_SIZE=0 "$program" >/dev/null
   done
