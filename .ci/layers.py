@@ -18,6 +18,7 @@ LAYERS: list[tuple[str, list[tuple[str, ...]]]] = [
      [("detail/runtime/memory/",), ("detail/runtime/cache/",), ("trace.hpp", "detail/runtime/trace/")]),
     ("runtime: binaries and the process", [("detail/runtime/",)]),
     ("compiler: passes", [("detail/compiler/compiler.hpp", "detail/compiler/hints.hpp", "detail/compiler/translate.hpp")]),
+    ("compiler: checks", [("detail/compiler/check/",)]),
     ("compiler: emitters", [("detail/compiler/emit/",)]),
     ("compiler: syntax", [("detail/compiler/syntax/",)]),
     ("compiler: preprocessing", [("detail/compiler/preprocess/",)]),

@@ -41,6 +41,9 @@ struct Settings {
   std::optional<bool> quick_builds{};
   /// `GPUTOOLS_TRACE`: a file for a timeline in Chrome's trace event format, or `"summary"` for a table on stderr.
   std::optional<std::filesystem::path> trace{};
+  /// `GPUTOOLS_CHECK`: whether OpenCL C is built with every access checked, so that a bad one is `out_of_range` at the
+  /// next wait. New buffers then hold bytes of 0xFF, and doubtful arguments are refused.
+  std::optional<bool> check{};
 };
 
 namespace detail {
@@ -137,6 +140,7 @@ inline Settings current_settings() {
   if (!now.trace) now.trace = environment("GPUTOOLS_TRACE");
   if (!now.log) now.log = switch_from_environment("GPUTOOLS_LOG");
   if (!now.quick_builds) now.quick_builds = switch_from_environment("GPUTOOLS_QUICK_BUILDS");
+  if (!now.check) now.check = switch_from_environment("GPUTOOLS_CHECK");
   return now;
 }
 

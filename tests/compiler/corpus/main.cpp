@@ -30,6 +30,8 @@ into .corpus/. With no PART, the first two run. With no KERNEL, all of those in 
   build    builds and loads every kernel file on CUDA
   run      runs kernels on CUDA and on the same GPU's OpenCL, and compares results and device times
   noise    as run, with a small picture and the best device on both sides; needs no GPU
+  check    as run, with the best device on both sides and Settings::check on the first
+  tiny     as check, with a picture that is small enough for a simulator
 )";
 
 std::vector<fs::path> kernel_files(const fs::path& folder) {
@@ -154,14 +156,17 @@ double difference(const std::vector<float>& got, const std::vector<float>& expec
 }
 
 bool run_all(const std::array<Device, 2>& devices, const std::vector<corpus::Case>& cases,
-             const std::vector<fs::path>& files, std::size_t width, std::size_t height) {
+             const std::vector<fs::path>& files, std::size_t width, std::size_t height, bool checks = false) {
   std::vector<fs::path> paths;
   for (const corpus::Case& each : cases) {
     const fs::path path = find_file(files, each.file);
     if (std::find(paths.begin(), paths.end(), path) == paths.end()) paths.push_back(path);
   }
   std::vector<Build> builds(2 * paths.size());
-  in_parallel(builds.size(), [&](std::size_t i) { builds[i] = build(devices[i % 2], paths[i / 2]); });
+  for (std::size_t side = 0; side < 2; ++side) {
+    if (checks) configure({.check = side == 0});
+    in_parallel(paths.size(), [&](std::size_t i) { builds[2 * i + side] = build(devices[side], paths[i]); });
+  }
   for (const Build& each : builds) {
     if (!each.error.empty()) throw std::runtime_error(each.error);
   }
@@ -171,7 +176,7 @@ bool run_all(const std::array<Device, 2>& devices, const std::vector<corpus::Cas
   }
 
   std::printf("%s, %zu x %zu pixels\n%-28s %10s %7s us %7s us  ratio\n", devices[0].name().c_str(), width, height,
-              "kernel", "difference", std::string(devices[0].backend_name()).c_str(),
+              "kernel", "difference", checks ? "checked" : std::string(devices[0].backend_name()).c_str(),
               std::string(devices[1].backend_name()).c_str());
   std::size_t agreeing = 0;
   double log_sum = 0;
@@ -225,7 +230,10 @@ int main(int argc, char** argv) try {
       holds &= run_all({on("cuda"), on("opencl")}, cases, files, 3072, 2048);
     } else if (part == "noise") {
       holds &= run_all({Device::best(), Device::best()}, cases, files, 256, 128);
-
+    } else if (part == "check") {
+      holds &= run_all({Device::best(), Device::best()}, cases, files, 3072, 2048, true);
+    } else if (part == "tiny") {
+      holds &= run_all({Device::best(), Device::best()}, cases, files, 64, 32, true);
     } else {
       throw std::runtime_error("there is no part or kernel \"" + std::string(part) + "\"; see --help");
     }

@@ -53,6 +53,7 @@
 #endif
 
 #include <gputools/detail/compiler/builtins/opencl_supplement.hpp>
+#include <gputools/detail/compiler/check/program.hpp>
 #include <gputools/detail/compiler/hints.hpp>
 #include <gputools/detail/compiler/preprocess/cuda_headers.hpp>
 #include <gputools/detail/compiler/preprocess/driver_log.hpp>

@@ -264,9 +264,9 @@ class BlockRef {
   BlockCore* block_ = nullptr;
 };
 
-/// Where kernels note a fault: four words, of which the first is not zero once one has.
+/// Where kernels note a fault: some words, of which the first is not zero once one has.
 struct FaultRecord {
-  using Words = std::array<std::uint64_t, 4>;
+  using Words = std::array<std::uint64_t, 12>;
   BlockRef<AnyBackend> block;  ///< From `allocate_visible`.
   std::string (*describe)(const Words&) = nullptr;
 };

@@ -119,7 +119,7 @@ class Expander {
   /// Turns `token` into 0 or 1 if it starts a question, whose operand it takes.
   void answer(Token& token) {
     const bool is_query = (*macros_)[token.text].form == Macro::Form::query;
-    if (!is_query && token.text != "defined") return;
+    if (!is_query && token.text != "defined") return static_cast<void>(macros_->is_defined(token.text));
     token.text = (is_query ? query(token) : defined(token)) ? "1" : "0";
     token.kind = TokenKind::number;
   }

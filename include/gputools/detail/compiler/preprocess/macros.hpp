@@ -13,6 +13,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 namespace gputools::detail {
@@ -27,6 +28,7 @@ struct Macro {
   Form form = Form::none;
   bool predefined = false;
   bool expanding = false;
+  bool was_tested = false;
   std::size_t parameters = 0;  ///< With the `...`, if there is one.
   std::size_t first = 0;       ///< Its body, as a range of `Macros::body_token`.
   std::size_t last = 0;
@@ -45,7 +47,13 @@ class Macros {
     return slot->second;
   }
 
-  bool is_defined(std::string_view name) { return (*this)[name].form != Macro::Form::none; }
+  /// For a condition.
+  bool is_defined(std::string_view name) {
+    if ((*this)[name].form != Macro::Form::none) return true;
+    std::vector<std::string_view>& missing = stream_->missing_macros;
+    if (!std::exchange((*this)[name].was_tested, true)) missing.push_back(name);
+    return false;
+  }
 
   /// A token of a body. It has no place, and its `line` is the number of the parameter that it names, from 1, or 0.
   [[nodiscard]] const Token& body_token(std::size_t index) const { return bodies_[index]; }
@@ -55,6 +63,7 @@ class Macros {
     const Macro macro = parse(name, rest);
     Macro& slot = (*this)[name.text];
     const bool compatible = slot.form == Macro::Form::none || slot.predefined || same(slot, macro);
+    if (slot.was_tested) std::erase(stream_->missing_macros, name.text);
     slot = macro;
     return compatible;
   }

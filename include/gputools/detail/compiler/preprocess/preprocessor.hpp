@@ -310,10 +310,15 @@ class Preprocessor final : TokenReader {
   bool passed_error_ = false;
 };
 
+/// The extensions and features that have a macro on CUDA.
+inline std::string cuda_extensions(const BuildOptions& options) {
+  return concat({translated_extensions, ' ', sub_group_extensions, ' ',
+                 language_version(options) >= 200 ? translated_features : ""});
+}
+
 /// Preprocesses OpenCL C for the CUDA back end. Throws a BuildError that names the file and line.
 inline TokenStream preprocess(const backend::Source& source, Includes& includes) {
-  const std::string extensions = concat({translated_extensions, ' ', sub_group_extensions, ' ',
-                                         language_version(source.options) >= 200 ? translated_features : ""});
+  const std::string extensions = cuda_extensions(source.options);
   return Preprocessor(source, includes, extensions, false).run();
 }
 

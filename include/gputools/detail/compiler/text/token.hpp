@@ -37,6 +37,7 @@ struct TokenStream {
   std::string warnings{};                                   ///< Lines of the form `file:line: warning: message`.
   TextStore store{};                                        ///< The text of the tokens that preprocessing made.
   std::vector<std::shared_ptr<const TextStore>> sources{};  ///< The text of those that came from files.
+  std::vector<std::string_view> missing_macros{};  ///< The names that a condition tested, and nothing ever defined.
 };
 
 /// Throws a BuildError whose log is `file:line: error: message`.

@@ -56,6 +56,10 @@ class Context {
     return load({compiled.code, true, &compiled.info});
   }
 
+  [[nodiscard]] static checks::Checked with_checks(const backend::Source& source) {
+    return checks::add_checks(source, {.extensions = cuda_extensions(source.options), .is_nvidia = true});
+  }
+
   static bool compiles(const backend::Binary& binary) noexcept { return format_of(binary.code) == BinaryFormat::ptx; }
 
   [[nodiscard]] Module load(const backend::Binary& binary) const {

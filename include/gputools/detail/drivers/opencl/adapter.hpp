@@ -38,24 +38,27 @@ struct Adapter {
     return concat({' ', extensions, ' '}).find(concat({' ', extension, ' '})) != std::string::npos;
   }
 
-  /// The driver's extensions, those that the library supplies, and the features that OpenCL 3.0 lists.
-  [[nodiscard]] bool supports(std::string_view name) const {
+  /// The features that OpenCL 3.0 lists, each after a space.
+  [[nodiscard]] std::string features() const {
     struct Feature {
       cl_uint version;
       std::array<char, 64> name;
     };
     constexpr cl_uint opencl_c_features = 0x106F;
-    if (is_listed(name, extensions) ||
-        is_listed(name, supplied_extensions({info.vendor == Vendor::nvidia, extensions})))
-      return true;
     std::size_t bytes = 0;
-    if (!name.starts_with("__opencl_c_") ||
-        api.clGetDeviceInfo(device(), opencl_c_features, 0, nullptr, &bytes) != CL_SUCCESS)
-      return false;
-    std::vector<Feature> features(bytes / sizeof(Feature));
-    check(api.clGetDeviceInfo(device(), opencl_c_features, bytes, features.data(), nullptr), "asking for a property");
-    return std::any_of(features.begin(), features.end(),
-                       [name](const Feature& one) { return one.name.data() == name; });
+    if (api.clGetDeviceInfo(device(), opencl_c_features, 0, nullptr, &bytes) != CL_SUCCESS) return {};
+    std::vector<Feature> list(bytes / sizeof(Feature));
+    check(api.clGetDeviceInfo(device(), opencl_c_features, bytes, list.data(), nullptr), "asking for a property");
+    std::string names;
+    for (const Feature& feature : list) append(names, {' ', feature.name.data()});
+    return names;
+  }
+
+  /// The driver's extensions, those that the library supplies, and its features.
+  [[nodiscard]] bool supports(std::string_view name) const {
+    return is_listed(name, extensions) ||
+           is_listed(name, supplied_extensions({info.vendor == Vendor::nvidia, extensions})) ||
+           (name.starts_with("__opencl_c_") && is_listed(name, features()));
   }
 };
 

@@ -34,6 +34,18 @@ inline std::string toolchain_of(const Adapter& adapter) {
   return text;
 }
 
+inline bool has_nvidia_compiler(const Adapter& adapter) {
+  return adapter.info.vendor == Vendor::nvidia && !is_pocl(adapter);
+}
+
+inline checks::Target check_target(const Adapter& adapter, const BuildOptions& options) {
+  const OpenClDriver driver{has_nvidia_compiler(adapter), adapter.extensions, language_version(options)};
+  const std::string version = query_text(adapter.device, CL_DEVICE_VERSION);  // Such as "OpenCL 3.0 CUDA".
+  return {
+      concat({adapter.extensions, ' ', supplied_extensions(driver), driver.version >= 300 ? adapter.features() : ""}),
+      version.size() < 10 ? 0 : (version[7] - '0') * 100 + (version[9] - '0') * 10, driver.is_nvidia};
+}
+
 /// Makes modules for one device.
 class Compiler {
  public:
@@ -44,8 +56,7 @@ class Compiler {
       fail(ErrorCode::unsupported, {"CUDA C++ needs the CUDA back end, but \"", adapter_.info.name, "\" is on OpenCL"});
     }
     Includes includes(source);
-    std::string text = flatten_for_opencl(source, includes, adapter_.extensions,
-                                          adapter_.info.vendor == Vendor::nvidia && !is_pocl(adapter_));
+    std::string text = flatten_for_opencl(source, includes, adapter_.extensions, has_nvidia_compiler(adapter_));
     backend::ModuleInfo info{
         .target = adapter_.info.name, .dependencies = includes.dependencies(), .flags = flags_for(source)};
     clhpp::Program program = build_text(source, text, info);

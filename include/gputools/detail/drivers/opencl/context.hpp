@@ -49,6 +49,9 @@ class Context {
 
   [[nodiscard]] std::string toolchain() const { return toolchain_of(adapter_); }
   [[nodiscard]] Module build(const backend::Source& source) const { return Compiler(adapter_, context_).build(source); }
+  [[nodiscard]] checks::Checked with_checks(const backend::Source& source) const {
+    return checks::add_checks(source, check_target(adapter_, source.options));
+  }
   [[nodiscard]] Module load(const backend::Binary& binary) const { return Compiler(adapter_, context_).load(binary); }
 
   [[nodiscard]] Memory allocate(std::size_t bytes) const {

@@ -5,6 +5,7 @@
 #include <gputools/backend/signature.hpp>
 #include <gputools/detail/compiler/text/abi.hpp>
 #include <gputools/detail/front/interface.hpp>
+#include <gputools/detail/runtime/engine/check.hpp>
 #include <gputools/detail/runtime/engine/device_text.hpp>
 #include <gputools/detail/runtime/engine/numbers.hpp>
 #include <gputools/detail/runtime/memory/block.hpp>
@@ -184,6 +185,7 @@ class ArgumentBinder {
     } else if (wanted.kind != Kind::buffer || !same_numbers(given, wanted)) {
       refuse(given);
     }
+    if (differs_in_size(given, wanted)) note_mismatch(given);
     if (given.kind == Given::Kind::null || given.count == 0) return put(Kind::buffer);
     const Range range{given.block, static_cast<std::size_t>(given.word), given.count * given.element_size};
     // Where the parameter's type is unknown, the elements' own is the best guess.
@@ -204,17 +206,28 @@ class ArgumentBinder {
     note_mismatch(given);
   }
 
-  /// Logs once for each kernel in turn, since a loop may launch one a million times.
+  /// Whether the elements are structs of another size than the kernel's. A program may mean that.
+  static bool differs_in_size(const Given& given, const Parameter& wanted) noexcept {
+    return given.scalar == Scalar::none && wanted.scalar == Scalar::none && wanted.kind != Kind::opaque &&
+           given.kind != Given::Kind::null && !has_size(wanted, given.element_size);
+  }
+
+  /// Refuses it under `check`. Else logs once for each kernel in turn, since a loop may launch one a million times.
   [[gnu::cold, gnu::noinline]] void note_mismatch(const Given& given) {
-    if (std::exchange(last_noted_, kernel_) == kernel_) return;
-    log({"kernel \"", kernel_->name, "\", ", place(index_), ": expected ", wanted_text(parameter(index_)), ", got ",
-         given_text(given), ", which is passed as it is"});
+    const bool refuses = is_checking();
+    if (std::exchange(last_noted_, kernel_) == kernel_ && !refuses) return;
+    const Parameter& wanted = parameter(index_);
+    const std::string size = wanted.kind == Kind::opaque ? "" : concat({" for a struct of ", wanted.size, " bytes"});
+    if (refuses) refuse(given, {size});
+    log({"kernel \"", kernel_->name, "\", ", place(index_), ": expected ", wanted_text(wanted), ", got ",
+         given_text(given), size, ", which is passed as it is"});
   }
 
   [[gnu::noinline]] void bind_local(const Given& given, const Parameter& wanted) {
     if (wanted.kind == Kind::opaque ? wanted.size > 8 : wanted.kind != Kind::local || !same_numbers(given, wanted)) {
       refuse(given);
     }
+    if (differs_in_size(given, wanted)) note_mismatch(given);
     if (given.count > device_.info.limits.local_memory / given.element_size) {
       refuse(given, {" of ", given.count, " elements, but the device has ", device_.info.limits.local_memory,
                      " bytes of local memory"});

@@ -26,6 +26,8 @@ struct KernelCore {
   const backend::KernelSignature* signature = nullptr;
   backend::KernelLimits limits{};  ///< Valid once `loaded`.
   std::atomic<bool> loaded{false};
+  std::uint64_t legend = 0;            ///< If it runs with checks, the number of its program among the Legends.
+  backend::KernelSignature checked{};  ///< Then also what it takes in all.
 };
 
 using Sizes = std::array<std::size_t, 3>;

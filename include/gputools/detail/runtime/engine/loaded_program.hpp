@@ -4,6 +4,7 @@
 #include <gputools/backend/optional.hpp>
 #include <gputools/detail/front/interface.hpp>
 #include <gputools/detail/runtime/binary/container.hpp>
+#include <gputools/detail/runtime/engine/check.hpp>
 #include <gputools/detail/runtime/engine/geometry.hpp>
 #include <gputools/detail/runtime/engine/symbols.hpp>
 #include <gputools/detail/runtime/process.hpp>
@@ -125,6 +126,16 @@ class LoadedProgram final : public ProgramCore {
     return {limits.max_group_size, limits.local_bytes, limits.private_bytes, limits.registers};
   }
 
+  /// Makes launches run the kernels of `checked`, which is this program with checks. All else stays as it is.
+  void run_as(std::shared_ptr<LoadedProgram> checked, std::uint64_t legend) {
+    for (KernelOf<B>& kernel : kernels_) {
+      kernel.checked = checked_signature(*kernel.signature);
+      kernel.legend = legend;
+    }
+    from_cache = from_cache && checked->from_cache;
+    checked_ = std::move(checked);
+  }
+
   KernelOf<B>& kernel(std::string_view name) {
     KernelOf<B>& kernel = kernels_[index_.position(name)];
     if (!kernel.loaded.load(std::memory_order_acquire)) load(kernel);
@@ -137,13 +148,15 @@ class LoadedProgram final : public ProgramCore {
   [[gnu::noinline]] void load(KernelOf<B>& kernel) {
     const std::lock_guard lock(mutex_);
     if (kernel.loaded.load(std::memory_order_relaxed)) return;
+    LoadedProgram& code = checked_ != nullptr ? *checked_ : *this;
     // NOLINTNEXTLINE(modernize-make-unique): a Function need not be movable.
-    kernel.function.reset(new typename B::Function(module_.function(*kernel.signature)));
+    kernel.function.reset(new typename B::Function(code.module_.function(code.signature(kernel.signature->name))));
     kernel.limits = kernel.function->limits();
     kernel.loaded.store(true, std::memory_order_release);
   }
 
   typename B::Module module_;
+  std::shared_ptr<LoadedProgram> checked_;
   KernelIndex index_;
   mutable std::mutex mutex_;
   std::vector<KernelOf<B>> kernels_;

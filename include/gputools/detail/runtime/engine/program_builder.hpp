@@ -7,6 +7,7 @@
 #include <gputools/detail/runtime/binary/foreign.hpp>
 #include <gputools/detail/runtime/cache/key.hpp>
 #include <gputools/detail/runtime/cache/store.hpp>
+#include <gputools/detail/runtime/engine/check.hpp>
 #include <gputools/detail/runtime/engine/device_text.hpp>
 #include <gputools/detail/runtime/engine/loaded_program.hpp>
 #include <gputools/detail/runtime/engine/prepare.hpp>
@@ -19,6 +20,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace gputools::detail {
 
@@ -51,6 +53,7 @@ class ProgramBuilder : public DeviceCore {
     }
     typename B::Context& context = context_for("from_binary");
     const tracing::HostSpan span(tracing::Current::get(), "load", "binary");
+    if (is_checking(true)) log({"check: a program from a binary runs unchecked"});
     if constexpr (backend::HasJit<B>) {
       if (B::Context::compiles(binary)) {
         return cached(context, binary_key(context.toolchain(), given.code), [&] { return context.load(binary); });
@@ -84,6 +87,38 @@ class ProgramBuilder : public DeviceCore {
 
   std::shared_ptr<ProgramCore> compile(const char* call, const backend::Source& source) {
     typename B::Context& context = context_for(call);
+    std::shared_ptr<ProgramCore> program = compile(context, source);
+    if (is_checking(true)) {
+      const std::string obstacle = add_checks(context, source, static_cast<LoadedProgram<B>&>(*program));
+      if (!obstacle.empty()) log({"check: ", source.name, " runs unchecked, since ", obstacle});
+    }
+    return program;
+  }
+
+  /// Gives `program` a checked form to run, or says why it cannot. Its log and its binary stay as they are.
+  [[gnu::cold]] std::string add_checks(typename B::Context& context, const backend::Source& source,
+                                       LoadedProgram<B>& program) {
+    if (source.options.language != Language::opencl_c) return "it is not in OpenCL C";
+    if constexpr (requires { context.with_checks(source); }) {
+      try {
+        checks::Checked checked = context.with_checks(source);
+        const auto twin = std::static_pointer_cast<LoadedProgram<B>>(compile(context, checked.source));
+        const std::vector<std::string> names = twin->kernel_names();
+        if (names.size() == 1 && names[0].starts_with(checks::macro_prefix)) {
+          return concat({"it tests the driver's macro ", names[0].substr(checks::macro_prefix.size())});
+        }
+        if (names != program.kernel_names()) return "the driver finds other kernels in it than the library does";
+        program.run_as(twin, Legends::add(std::move(checked.legend)));
+        return {};
+      } catch (const BuildError& error) {
+        return concat({"it does not build with checks:\n", error.log()});
+      }
+    } else {
+      return "the back end has no checks";
+    }
+  }
+
+  std::shared_ptr<ProgramCore> compile(typename B::Context& context, const backend::Source& source) {
     tracing::HostSpan span(tracing::Current::get(), "build", source.name);
     if (const std::string_view flag = flag_that_names_file(source.options); !flag.empty()) {
       log({"cache: off for ", source.name, ", since the flag ", flag, " may name a file"});

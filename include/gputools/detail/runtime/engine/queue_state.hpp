@@ -67,6 +67,7 @@ class QueueState : public QueueCore, public Timeline {
     all_finished();
     faults_.clear();
     trace_.reset();
+    check_record_.reset();
     algorithms.reset();
   }
 
@@ -187,10 +188,11 @@ class QueueState : public QueueCore, public Timeline {
   typename B::Queue queue_;
   Transfers<B> transfers_;
   FaultWatch faults_;
-  std::shared_ptr<QueueTrace<B>> trace_;  ///< Null unless the run is traced.
-  std::shared_ptr<Script> script_;        ///< Where commands go instead of the queue, inside `record`.
-  bool pending_ = false;                  ///< Whether anything has been queued since the last wait.
-  bool exposed_ = false;                  ///< Whether the user has the native queue, and may have used it.
+  std::shared_ptr<FaultRecord> check_record_;  ///< Where checked kernels report.
+  std::shared_ptr<QueueTrace<B>> trace_;       ///< Null unless the run is traced.
+  std::shared_ptr<Script> script_;             ///< Where commands go instead of the queue, inside `record`.
+  bool pending_ = false;                       ///< Whether anything has been queued since the last wait.
+  bool exposed_ = false;                       ///< Whether the user has the native queue, and may have used it.
 
  private:
   enum class Stage { in_hand, left_running, awaited };

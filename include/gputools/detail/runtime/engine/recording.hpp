@@ -69,6 +69,7 @@ class Script : Immovable {
   std::map<BlockCore*, bool> uses;  ///< Each block of `commands`, and whether it is written.
   std::vector<std::shared_ptr<void>> owners;
   FaultWatch faults;
+  std::shared_ptr<FaultRecord> check_record;  ///< Where its checked kernels report.
 
  private:
   std::span<const std::byte> freeze(std::span<const std::byte> bytes) {

@@ -5,6 +5,7 @@
 #include <gputools/detail/front/interface.hpp>
 #include <gputools/detail/runtime/engine/arguments.hpp>
 #include <gputools/detail/runtime/engine/boxes.hpp>
+#include <gputools/detail/runtime/engine/check.hpp>
 #include <gputools/detail/runtime/engine/crossing.hpp>
 #include <gputools/detail/runtime/engine/geometry.hpp>
 #include <gputools/detail/runtime/engine/loaded_program.hpp>
@@ -14,6 +15,7 @@
 #include <gputools/detail/runtime/memory/write_watcher.hpp>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <chrono>
 #include <cstddef>
@@ -46,29 +48,24 @@ class RunQueue final : public QueueRuns<B> {
   BlockCore* allocate(const char* call, std::size_t count, std::size_t element_size) override {
     enter(call);
     const std::size_t bytes = checked_bytes(call, count, element_size);
-    if (Block* block = open_.reuse(bytes, *this)) return created(block);
-    this->make_way();
     Block* block = open_.reuse(bytes, *this);
-    return created(block != nullptr ? block : open_.allocate(call, bytes));
+    if (block == nullptr) {
+      this->make_way();
+      block = open_.reuse(bytes, *this);
+      if (block == nullptr) block = open_.allocate(call, bytes);
+    }
+    created(block);
+    if (is_checking()) mark_unwritten({block, 0, bytes});
+    return block;
   }
 
   BlockCore* allocate_visible(std::size_t bytes) override {
     enter("an algorithm");
-    std::unique_ptr<Block> block;
     if constexpr (requires { open_.context.allocate_visible(bytes); }) {
-      block.reset(new BlockOf(*this->device, open_.context.allocate_visible(bytes), 0));
+      return zeroed(open_.context.allocate_visible(bytes), bytes);
     } else {
-      block.reset(new BlockOf(*this->device, open_.context.allocate(bytes), 0));
+      return zeroed(open_.context.allocate(bytes), bytes);
     }
-    if (std::byte* shared = host_address_of<B>(memory({block.get()}))) {
-      std::memset(shared, 0, bytes);
-    } else {
-      typename B::Queue apart(open_.context);  // This one may be busy for long.
-      apart.write(memory({block.get()}), 0, std::vector<std::byte>(bytes));
-      apart.wait();
-    }
-    block->is_internal = true;
-    return block.release();
   }
 
   void watch(const std::shared_ptr<FaultRecord>& record) override {
@@ -211,6 +208,7 @@ class RunQueue final : public QueueRuns<B> {
   void launch(const Frame& frame, const LaunchSettings& settings, const GivenArguments& given) override {
     enter("run");
     binder_.bind(*settings.kernel->signature, given);
+    if (settings.kernel->legend != 0) bind_checked(*settings.kernel, given);
     Command& command = next_launch_;
     command.kernel = settings.kernel;
     plan_launch(command.launch, settings, binder_.local_bytes(), this->device->info);
@@ -305,6 +303,42 @@ class RunQueue final : public QueueRuns<B> {
   void use(BlockCore* block, bool writes) {
     if (WriteWatcher* watcher = WriteWatcher::current(); watcher != nullptr && writes) watcher->before_write(block);
     script_ != nullptr ? script_->use(block, writes) : block_of(block).history.add(*this, writes);
+  }
+
+  /// A block outside the pool for `bytes` of `fresh` memory. Clearing it queues nothing.
+  BlockCore* zeroed(typename B::Memory fresh, std::size_t bytes) {
+    std::unique_ptr<Block> block(new BlockOf(*this->device, std::move(fresh), 0));
+    if (std::byte* shared = host_address_of<B>(memory({block.get()}))) {
+      std::memset(shared, 0, bytes);
+    } else {
+      typename B::Queue apart(open_.context);  // This one may be busy for long.
+      apart.write(memory({block.get()}), 0, std::vector<std::byte>(bytes));
+      apart.wait();
+    }
+    block->is_internal = true;
+    return block.release();
+  }
+
+  /// Fills a new buffer with 0xFF. That is never recorded, since a replay would then undo what has been written since.
+  [[gnu::cold, gnu::noinline]] void mark_unwritten(Range range) {
+    OnExit drop([&] { release<B>(range.block); });
+    std::shared_ptr<Script> script = std::move(script_);
+    const OnExit resume([&] { script_ = std::move(script); });
+    fill(range, std::array{std::byte{0xFF}});
+    drop.dismiss();
+  }
+
+  /// Binds the arguments again, with those that checks add. A graph has its own record, since any queue may replay it.
+  [[gnu::cold, gnu::noinline]] void bind_checked(const KernelCore& kernel, const GivenArguments& given) {
+    std::shared_ptr<FaultRecord>& record = script_ != nullptr ? script_->check_record : this->check_record_;
+    if (record == nullptr) {
+      constexpr std::size_t bytes = sizeof(FaultRecord::Words);  // On the device, where atomics are fast.
+      record = std::make_shared<FaultRecord>(
+          FaultRecord{BlockRef<AnyBackend>(zeroed(open_.context.allocate(bytes), bytes)), Legends::describe});
+    }
+    watch(record);
+    const std::vector<Given> direct = checked_arguments(given, record->block.get(), kernel.legend);
+    binder_.bind(kernel.checked, {given.kept, given.kept_bytes, direct});
   }
 
   void issue(const Command& command) {
@@ -407,6 +441,7 @@ class RunQueue final : public QueueRuns<B> {
   [[gnu::noinline]] void tell(WriteWatcher& watcher, const backend::KernelSignature& kernel,
                               const GivenArguments& given) {
     for (const auto& [range, index, writes] : binder_.touches()) {
+      if (index >= given.kept.size() + given.direct.size()) continue;  // The record of a checked kernel.
       const Given& argument = index < given.kept.size() ? given.kept[index] : given.direct[index - given.kept.size()];
       const backend::Parameter parameter = kernel.parameters_known ? kernel.parameters[index] : backend::Parameter{};
       ElementType type{argument.element_size, 1, argument.scalar, argument.components};

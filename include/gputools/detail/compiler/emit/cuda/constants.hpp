@@ -35,15 +35,6 @@ inline bool is_extreme(const Type& type, double value) {
   return exponent == 0 || exponent == 0x7FF;
 }
 
-/// `value` in hexadecimal, which is exact. It is finite.
-inline std::string hexadecimal(double value) {
-  const auto bits = std::bit_cast<std::uint64_t>(value);
-  const auto exponent = static_cast<int>(bits >> 52U & 0x7FFU);
-  std::string text = concat({bits >> 63U != 0 ? "-" : "", exponent == 0 ? "0x0." : "0x1."});
-  for (std::uint64_t rest = bits << 12U; rest != 0; rest <<= 4U) text += "0123456789abcdef"[rest >> 60U];
-  return concat({text, 'p', exponent == 0 ? -1022 : exponent - 1023});
-}
-
 /// An extreme number in the initialiser of data, which can call no function. NVRTC has no names for infinity and NaN,
 /// and up to 12.2 no `__builtin_bit_cast`. There it folds a division by zero.
 inline constexpr std::string_view extreme_definition = R"(#if __has_builtin(__builtin_bit_cast)

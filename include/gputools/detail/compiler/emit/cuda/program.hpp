@@ -41,6 +41,7 @@ inline std::vector<std::string> nvrtc_flags(const BuildOptions& options, const s
   add("--ftz=", has_build_flag(options, "-cl-denorms-are-zero") ? "true" : "false");
   add("--fmad=", unit.allows_contraction ? "true" : "false");
   if (has_build_flag(options, "-cl-opt-disable")) add("--ptxas-options=", "-O0");
+  if (has_build_flag(options, "-g")) add("--generate-line-info", "");
   constexpr std::string_view register_flag = "-cl-nv-maxrregcount=";
   std::string_view registers;
   for (const std::string_view flag : options.flags) {
@@ -115,7 +116,9 @@ inline Output write_program(const syntax::Unit& unit, const std::vector<std::str
       code += out.text();
     }
   }
-  Output output{concat({wait_definition, context.support.has_extreme_data ? extreme_definition : "",
+  // Tools would otherwise blame the first lines of the user's file for what the library's own code does.
+  const char* start = has_build_flag(options, "-g") ? "#line 1 \"gputools built-ins\"\n" : "";
+  Output output{concat({start, wait_definition, context.support.has_extreme_data ? extreme_definition : "",
                         context.support.prelude.text(), records, context.support.helpers(), prototypes,
                         shared_declaration(unit), code, '\n'}),
                 nvrtc_flags(options, unit)};

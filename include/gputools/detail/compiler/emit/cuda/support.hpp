@@ -4,6 +4,7 @@
 // How CUDA C++ spells the program's names and types, and the helper functions that go before its code.
 
 #include <gputools/detail/compiler/builtins/prelude.hpp>
+#include <gputools/detail/compiler/emit/names.hpp>
 #include <gputools/detail/compiler/syntax/tree/unit.hpp>
 #include <gputools/detail/compiler/text/text_store.hpp>
 #include <gputools/detail/support/message.hpp>
@@ -27,28 +28,6 @@ using syntax::Space;
 using syntax::Statement;
 using syntax::Type;
 using syntax::Variable;
-
-/// Every name of the user's gets a prefix, so that none meets a keyword, a macro or a built-in of CUDA.
-/// NVRTC takes only ASCII, so any other name becomes its bytes in decimal.
-inline std::string user_name(std::string_view name, std::size_t serial = 0) {
-  std::string out = serial == 0 ? concat({'u'}) : concat({'u', serial});
-  bool is_ascii = true;
-  for (const char letter : name) is_ascii &= static_cast<unsigned char>(letter) < 128;
-  if (is_ascii) return concat({out, '_', name});
-  out += 'x';
-  for (const char letter : name) append(out, {'_', unsigned{static_cast<unsigned char>(letter)}});
-  return out;
-}
-
-inline std::string name_of(const syntax::Entity& entity) { return user_name(entity.name, entity.serial); }
-inline std::string name_of(const Record& record) {
-  return user_name(record.tag.empty() ? "unnamed" : record.tag, record.serial);
-}
-
-inline std::string member_name(const Record& record, std::size_t index) {
-  const std::string_view name = record.members[index].name;
-  return name.empty() ? concat({"anonymous", index}) : user_name(name);
-}
 
 /// What follows a vector to name one of its components, such as `.s0`.
 inline std::string component_name(std::uint64_t index) { return concat({".s", "0123456789abcdef"[index & 15U]}); }
