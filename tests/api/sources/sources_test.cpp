@@ -170,6 +170,7 @@ TEST_CASE("a kernel's own local arrays can take all of limits().local_memory tha
       auto out = gpu.create_buffer<int>(1, 3);
       gpu.create_kernel("fill", 1, 1).run(out, gputools::LocalBuffer<int>(16));
       CHECK(gpu.read_buffer(out)[0] == static_cast<int>(3 * count + 1));
+      if (device.backend_name() != "cuda") return;  // PoCL 5 does not say what a kernel's own arrays take.
       CHECK_THROWS_WITH(gpu.create_kernel("fill", 1, 1).run(out, gputools::LocalBuffer<int>(1000)),
                         ContainsSubstring("local memory"));
     });

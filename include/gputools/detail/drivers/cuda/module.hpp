@@ -215,7 +215,8 @@ class Module {
       if (qualified_name(symbol) == name) {
         const Result result = api.module_variable(&found.memory.pointer, &found.size, module_->get(), symbol.c_str());
         if (result == success) return found;
-        if (result != not_found) check(result, "finding a variable");
+        // The second is what it says of a kernel's name.
+        if (result != not_found && result != invalid_value) check(result, "finding a variable");
       }
       at = code_.find(std::string_view("\0_Z", 3), at);
       if (at != std::string::npos) symbol = &code_[++at];

@@ -48,6 +48,7 @@ class Symbols {
   [[nodiscard]] std::vector<BlockCore*> blocks() const {
     const std::lock_guard lock(mutex_);
     std::vector<BlockCore*> all;
+    all.reserve(symbols_.size());
     for (const Symbol& symbol : symbols_) all.push_back(symbol.block.get());
     return all;
   }
