@@ -3,9 +3,10 @@
 
 // The whole compiler, as the back ends include it.
 //
-// Every header-only user compiles this code, and it seldom runs. So GCC optimises it only lightly, which takes an
-// eighth off the time of benchmarks/library/compile_time/full.cpp at -O2. Nothing so compiled is inlined into other
-// code, so every header that the compiler shares with the rest of a program comes first. .ci/layers.py checks that.
+// Every header-only user compiles this code, and it seldom runs. So GCC optimises it only lightly, which takes 3
+// seconds, about a tenth, off benchmarks/library/compile_time/full.cpp at -O2. Nothing so compiled is inlined into
+// other code, so every header that the compiler shares with the rest of a program comes first. .ci/layers.py checks
+// that.
 
 #include <gputools/backend/signature.hpp>
 #include <gputools/backend/source.hpp>
