@@ -36,15 +36,6 @@ struct Needs {
   bool ptx = false;
 };
 
-bool has_feature(const Device& device, const Needs& needs) try {
-  if (needs.feature == nullptr) return true;
-  const std::string question =
-      std::string("kernel void k() {}\n#ifdef ") + needs.feature + "\nkernel void has() {}\n#endif";
-  return Program::from_source(device, question, {.flags = {needs.version}}).kernel_names().size() == 2;
-} catch (const BuildError&) {  // The driver lacks the version.
-  return false;
-}
-
 /// `file` on every device and back end that can run it. Where there is no CUDA device, it is still compiled for one.
 std::vector<Program> build_everywhere(const char* file, const Needs& needs = {}) {
   const BuildOptions for_cuda{.defines = {{"EXTENSIONS"}}, .flags = {needs.version}};
@@ -54,7 +45,7 @@ std::vector<Program> build_everywhere(const char* file, const Needs& needs = {})
     if (device.backend_name() == "cuda") {
       has_cuda = true;
       programs.push_back(Program::from_file(device, path_of(file), for_cuda));
-    } else if (!needs.ptx && has_feature(device, needs)) {
+    } else if (!needs.ptx && (needs.feature == nullptr || device.supports(needs.feature))) {
       programs.push_back(Program::from_file(device, path_of(file), {.flags = {needs.version}}));
     }
   }

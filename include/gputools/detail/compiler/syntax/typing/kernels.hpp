@@ -48,7 +48,6 @@ inline backend::Parameter describe_parameter(const Variable& variable) {
   const Type& data = type.is_pointer() ? innermost(*type.target) : type;
   if (type.is_image()) {
     parameter.kind = parameter_kind_of(type.shape);
-    if (parameter.kind == ParameterKind::opaque) parameter.size = sizeof(abi::ImageArgument);
     parameter.read_only = type.access == Access::read_only;
     return parameter;
   }
