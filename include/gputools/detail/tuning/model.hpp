@@ -78,6 +78,7 @@ class SpeedModel {
   /// Forward substitution with the rows so far.
   [[nodiscard]] std::vector<double> solve(const std::vector<double>& right) const {
     std::vector<double> result;
+    result.reserve(cholesky_.size());
     for (const std::vector<double>& row : cholesky_) {
       result.push_back((right[result.size()] - dot(result, row)) / row.back());
     }

@@ -101,6 +101,7 @@ class Tuner {
       const std::vector<Point> points = search.next(usable_cpus());
       if (points.empty()) break;
       std::vector<std::future<Program>> programs;
+      programs.reserve(points.size());
       for (const Point point : points) programs.push_back(std::async([this, point] { return build(point); }));
       for (const auto& program : programs) program.wait();  // A compiler at work would disturb the timings.
       for (std::size_t i = 0; i < points.size() && in_time(); ++i) {

@@ -41,7 +41,9 @@ class Backlog : Immovable {
 class Trace : Immovable {
  public:
   explicit Trace(std::string target) : target_(std::move(target)), path_(target_) {
-    if (target_ != "summary" && (file_ = open_trace_file(path_)) == nullptr) give_up();
+    if (target_ == "summary") return;
+    file_ = open_trace_file(path_);
+    if (file_ == nullptr) give_up();
   }
 
   /// The setting that it was made for.
