@@ -37,13 +37,13 @@ struct Settings {
   std::optional<std::filesystem::path> nvrtc{};
   /// `GPUTOOLS_LOG`: whether to report devices, fallbacks and cache decisions on stderr.
   std::optional<bool> log{};
-  /// `GPUTOOLS_QUICK_BUILDS`: whether kernels are barely optimised, so that they build sooner and run slower.
-  std::optional<bool> quick_builds{};
-  /// `GPUTOOLS_TRACE`: a file for a timeline in Chrome's trace event format, or `"summary"` for a table on stderr.
-  std::optional<std::filesystem::path> trace{};
   /// `GPUTOOLS_CHECK`: whether OpenCL C is built with every access checked, so that a bad one is `out_of_range` at the
   /// next wait. New buffers then hold bytes of 0xFF, and doubtful arguments are refused.
   std::optional<bool> check{};
+  /// `GPUTOOLS_TRACE`: a file for a timeline in Chrome's trace event format, or `"summary"` for a table on stderr.
+  std::optional<std::filesystem::path> trace{};
+  /// `GPUTOOLS_QUICK_BUILDS`: whether kernels are barely optimised, so that they build sooner and run slower.
+  std::optional<bool> quick_builds{};
 };
 
 namespace detail {
