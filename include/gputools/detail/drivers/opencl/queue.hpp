@@ -106,9 +106,17 @@ class Queue : Immovable {
   }
 
   void fill(const Memory& memory, std::size_t offset, std::size_t size, std::span<const std::byte> pattern) {
-    check(api.clEnqueueFillBuffer(queue_(), memory.buffer(), pattern.data(), pattern.size(), offset, size, 0, nullptr,
-                                  kept_handle()),
-          "filling");
+    // NVIDIA's driver faults on a fill that reaches past 2^31 patterns, or does part of it. Sub-buffers count from 0.
+    const bool nvidia = context_.adapter().info.vendor == Vendor::nvidia;
+    const std::size_t window = nvidia ? pattern.size() << 30 : offset + size;
+    for (const std::size_t end = offset + size; offset < end; offset += size) {
+      const std::size_t start = offset / window * window;
+      size = std::min(end - offset, start + window - offset);
+      const clhpp::Buffer part = start == 0 ? memory.buffer : memory.part(start, offset + size - start);
+      check(api.clEnqueueFillBuffer(queue_(), part(), pattern.data(), pattern.size(), offset - start, size, 0, nullptr,
+                                    kept_handle()),
+            "filling");
+    }
   }
 
   void copy(const Memory& from, std::size_t from_offset, const Memory& to, std::size_t to_offset, std::size_t size) {
