@@ -46,6 +46,9 @@ struct StructLayout {
   std::array<Member, N> members;
 };
 
+template <std::size_t N>
+StructLayout(const char*, std::array<Member, N>) -> StructLayout<N>;
+
 /// Stands for `T` in the call that finds its layout, so that a derived struct does not find its base's.
 template <class T>
 struct StructTag {};
