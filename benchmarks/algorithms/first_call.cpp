@@ -23,6 +23,7 @@ int main() try {
       gpu.wait();
       const std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - start;
       std::printf("%-18s %8.2f ms\n", name, taken.count());
+      std::fflush(stdout);
     };
     time("reduce", [&] { reduce(gpu, a); });
     time("inclusive_scan", [&] { inclusive_scan(gpu, a, c); });

@@ -67,10 +67,10 @@ double microseconds(const F& work) {
   return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
 }
 
-/// Repeats it at least 5 times, and for at least 10 ms.
+/// Repeats it for 10 ms and at least 5 times, but stops after a second.
 double median_time(const Problem& problem, const Contender& contender) {
   std::vector<double> times;
-  for (double total = 0; times.size() < 5 || total < 10'000; total += times.back()) {
+  for (double total = 0; total < 1e4 || (times.size() < 5 && total < 1e6); total += times.back()) {
     problem.reset();
     times.push_back(microseconds(contender));
   }
@@ -118,13 +118,14 @@ void print_row(const Scope& gpu, const Row& row, const std::vector<int>& log_siz
     }
     std::printf(" %.3f |\n", std::pow(product, 1.0 / static_cast<double>(times.size())));
   }
+  std::fflush(stdout);
 }
 
 void print_table(const Device& device, int largest) {
   const bool cuda = device.backend_name() == "cuda";
   std::vector<int> log_sizes{10, 16, 20, 24, 28};
   std::erase_if(log_sizes, [&](int size) { return size > std::min(largest, cuda ? 28 : 24); });
-  std::printf("\n## %s (%s)\n\n| | |", device.name().c_str(), device.backend_name().c_str());
+  std::printf("\n### %s (%s)\n\n| | |", device.name().c_str(), device.backend_name().c_str());
   std::string rule = "|---|---|---|";
   for (const int size : log_sizes) {
     std::printf(" 2^%d |", size);

@@ -24,7 +24,8 @@ namespace detail::algorithms {
 
 /// What a kernel can compute with.
 template <class T>
-concept Storable = Declared<T> || (scalar_of<T>() != Scalar::none && scalar_of<T>() != Scalar::f16);
+concept Storable =
+    Declared<T> || std::same_as<T, Half> || (scalar_of<T>() != Scalar::none && scalar_of<T>() != Scalar::f16);
 
 }  // namespace detail::algorithms
 

@@ -1,5 +1,6 @@
 // What holds for every call: checks, faults, graphs and lengths.
 
+#include <future>
 #include <numeric>
 
 #include "cases.hpp"
@@ -24,6 +25,8 @@ TEST_CASE("lengths that disagree and outputs that overlap are refused at once") 
     refused("overlaps", [&] { sort(gpu, data, Less{"x[a] < x[b]", whole("x", data)}); });
     refused("multiple of 4", [&] { reduce(gpu, data.as<u8>().slice(1, 4).as<u32>()); });
     refused("sort: the buffer is unset", [&] { sort(gpu, Buffer<u32>()); });
+    refused("sort: a scope and its kernels serve only the thread",
+            [&] { std::async(std::launch::async, [&] { sort(gpu, data); }).get(); });
     refused("reduce: not allowed inside record()", [&] { (void)gpu.record([&] { reduce(gpu, data); }); });
   });
 }

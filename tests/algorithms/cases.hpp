@@ -150,9 +150,11 @@ inline void for_each_case(Scope& gpu, const std::function<void(Case&)>& test) {
   std::vector<std::size_t> lengths{0, 1, 2, 33, 256, 4353};
   if (!gpu.device().is_gpu()) lengths.insert(lengths.end(), {32768, 65537});
   if (is_wide(gpu)) {
-    // Every tile is a multiple of 128 elements, and a batch has 32 tiles.
-    for (std::size_t k = 1; k <= 128; ++k) lengths.push_back(128 * k + (k + k / 3) % 3 - 1);
-    lengths.insert(lengths.end(), {4096, 7680, 7681, 8192, 8193, 32767, 32769, 262143, 262145, 524289, 1'000'003});
+    // The tiles that tuning.hpp gives the types of these tests, and a batch of 32 tiles.
+    for (const std::size_t tile : {2048U, 3072U, 4096U, 4352U, 4608U, 6144U, 8192U, 9216U, 16384U, 32768U}) {
+      lengths.insert(lengths.end(), {tile - 1, tile, tile + 1, 2 * tile + 77});
+    }
+    lengths.insert(lengths.end(), {262'143, 524'289});
   }
   for (std::size_t k = 0; k < lengths.size(); ++k) {
     const std::size_t offset = k % 3 == 0 ? 1 + k % 5 : 0;

@@ -65,6 +65,27 @@ TEST_CASE("expressions nest, outlive their run, and may be assigned to what they
   });
 }
 
+TEST_CASE("a Half is computed with as a float") {
+  on_wide_devices([](Scope& gpu) {
+    const auto halves = gpu.create_buffer_from_slice(std::vector<Half>{2.5F, NAN, -0.F, -1, 0, -1});
+    const auto floats = [&](const Slice<Half>& slice) {
+      return values_of(gpu, expression<float>("x", arg("x", slice)));
+    };
+    CHECK(min_element(gpu, halves) == 3);
+    CHECK(reduce(gpu, halves, Maximum{}) == 2.5F);
+    sort(gpu, halves);
+    const Slice<Half> numbers = halves.slice(0, 5);
+    CHECK(floats(numbers) == std::vector<float>{-1, -1, 0, 0, 2.5});
+    const auto out = gpu.create_buffer<Half>(5);
+    CHECK(unique(gpu, numbers, out) == 3);
+    inclusive_scan(
+        gpu,
+        expression<float>("x * k + vload_half(4, all)", arg("x", numbers), arg("k", Half(2)), whole("all", halves)),
+        out);
+    CHECK(floats(out) == std::vector<float>{0.5, 1, 3.5, 6, 13.5});
+  });
+}
+
 TEST_CASE("a reduction of bool counts") {
   on_each_device([](Scope& gpu) {
     const std::size_t count = reduce(gpu, expression<bool>(1000, "i & 0x300"));

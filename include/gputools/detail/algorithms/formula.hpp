@@ -123,6 +123,13 @@ inline const Formula& require(const char* call, const std::shared_ptr<const Form
   return *formula;
 }
 
+inline bool reads_from(const Operand& operand, const BlockCore* block) noexcept {
+  if (operand.formula == nullptr) return operand.memory.block == block;
+  const std::span<const Argument> arguments = operand.formula->arguments;
+  return std::any_of(arguments.begin(), arguments.end(),
+                     [block](const Argument& argument) { return reads_from(argument.operand, block); });
+}
+
 /// The size of the widest element that is read from memory for each element of `operand`; 0 if none is.
 inline std::size_t widest_read(const Operand& operand) noexcept {
   if (operand.formula == nullptr) return operand.type->size;

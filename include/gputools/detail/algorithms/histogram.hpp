@@ -27,11 +27,11 @@ inline void count_bins(const Call& call, const Operand& bins, const Operand& cou
   job.define("SLOTS", slots);
   job.define("FEW", few ? 1 : 0);
   job.define("CLEARS", few && tiled ? 1 : 0);
-  std::size_t step = tuning.cpu_run;
+  std::size_t step = tuning.cpu_runs.shortest;
   if (tiled) {
     step = set_tiles(job, tuning.histogram, widest_read(bins), widest_read(bins));
   } else {
-    job.set_group(portable_group(call, tuning.gpu_group), 1);
+    job.set_group(portable_group(call, tuning.plain_group), 1);
   }
   // A group's own counts have 32 bits.
   const std::size_t most = std::max(tuning.histogram.groups_per_unit * device.compute_units, (bins.size >> 31) + 1);

@@ -59,6 +59,9 @@ inline constexpr std::string_view pairs =
 inline constexpr std::string_view permute =
 #include <gputools/detail/algorithms/kernels/permute.cl>
 ;
+inline constexpr std::string_view prologue =
+#include <gputools/detail/algorithms/kernels/prologue.cl>
+    ;
 inline constexpr std::string_view radix_runs =
 #include <gputools/detail/algorithms/kernels/radix_runs.cl>
 ;

@@ -31,7 +31,7 @@ inline bool uses_tiles(const Call& call, std::initializer_list<Operand> operands
 inline std::size_t set_tiles(Job& job, const Shape& shape, std::size_t widest, std::size_t held) {
   const std::size_t each = std::clamp<std::size_t>(shape.bytes / std::max<std::size_t>(held, 4), 1, 64);
   const std::size_t width = std::bit_floor(std::clamp<std::size_t>(widest == 0 ? 4 : 16 / widest, 1, each));
-  job.set_group(shape.group, lanes, shape.registers);
+  job.set_group(shape.group, lanes, held <= 8 ? shape.registers : 0);  // Large elements need more.
   job.define("WIDTH", width);
   job.define("ROWS", each / width);
   return shape.group * width * (each / width);
@@ -49,17 +49,16 @@ constexpr Runs runs_of(std::size_t n, std::size_t step, std::size_t most) noexce
   return {length, std::max<std::size_t>(divide_up(n, length), 1)};
 }
 
+/// The size of a group for kernels that need no sub-groups.
 inline std::size_t portable_group(const Call& call, std::size_t on_gpu) noexcept {
   return call.device().is_gpu ? std::min(on_gpu, call.device().limits.max_group_size) : 1;
 }
 
 /// Lays out one run for each item, of `shortest` elements or more, and gives the kernels `c.run`.
 inline Runs set_runs(const Call& call, Job& job, std::size_t n, std::size_t shortest = 0) {
-  const Tuning& tuning = call.tuning();
-  const bool gpu = call.device().is_gpu;
-  const Runs runs =
-      runs_of(n, std::max(shortest, gpu ? tuning.gpu_run : tuning.cpu_run), gpu ? tuning.gpu_runs : tuning.cpu_runs);
-  job.set_group(portable_group(call, tuning.gpu_group_of_runs), 1);
+  const RunShape& shape = call.device().is_gpu ? call.tuning().gpu_runs : call.tuning().cpu_runs;
+  const Runs runs = runs_of(n, std::max(shortest, shape.shortest), shape.most);
+  job.set_group(portable_group(call, shape.group), 1);
   job.number("run", runs.length);
   return runs;
 }
@@ -69,10 +68,10 @@ inline std::size_t groups_for(const Job& job, const Runs& runs) noexcept { retur
 /// Launches a kernel that goes over `n` indices by `FOR_EACH`.
 inline void launch_for_each(const Call& call, Job& job, std::string_view kernel, std::size_t n) {
   const Tuning& tuning = call.tuning();
-  job.set_group(portable_group(call, tuning.gpu_group), 1);
+  job.set_group(portable_group(call, tuning.plain_group), 1);
   job.number("n", n);
-  job.launch(kernel, call.device().is_gpu ? std::min(divide_up(n, job.group()), 256 * call.device().compute_units)
-                                          : runs_of(n, tuning.cpu_run / 16, tuning.cpu_runs).count);
+  if (!call.device().is_gpu) return job.launch(kernel, runs_of(n, 8 * tuning.plain_group, tuning.cpu_runs.most).count);
+  job.launch(kernel, std::min(divide_up(n, job.group()), tuning.gpu_runs.most));
 }
 
 /// Queues the two launches of runs.cl, for totals of `total_size` bytes.
@@ -85,8 +84,7 @@ inline Runs launch_totals(const Call& call, Job& job, std::size_t n, std::size_t
 }
 
 /// Gives status.cl its slots, for totals of `total_size` bytes.
-inline void set_status(const Call& call, Job& job, std::size_t count, std::size_t total_size) {
-  job.define("PAUSE", call.tuning().pause);
+inline void set_status(Job& job, std::size_t count, std::size_t total_size) {
   job.zeros("status", count * divide_up(total_size, 4) * 8);
 }
 
@@ -108,7 +106,7 @@ template <class... More>
 void launch_look_back(const Call& call, Job& job, std::string_view kernel, std::size_t tiles, std::size_t total_size,
                       const More&... more) {
   job.define("WATCHED", call.tuning().watched_batches);
-  set_status(call, job, tiles + 2 * divide_up(tiles, lanes), total_size);
+  set_status(job, tiles + 2 * divide_up(tiles, lanes), total_size);
   job.launch(kernel, tiles, more...);
 }
 

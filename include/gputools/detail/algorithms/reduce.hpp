@@ -70,6 +70,7 @@ inline std::size_t find_extreme(const Call& call, const Operand& in, bool larges
   Job job(call);
   job.sequence("in", in);
   job.function("precedes", order_of_numbers(*in.type, largest).less, element_type<bool>);
+  job.equality(*in.type);
   job.define("COMMUTES", 1);
   job.include({kernels::extremum, kernels::sub_group});
   launch_reduction(call, job, in, uses_tiles(call, {in}), result.range);
@@ -93,7 +94,17 @@ inline void scan(const Call& call, const Operand& in, const Operand& out, const 
     const std::size_t tile = set_tiles(job, call.tuning().scan, std::max(widest_read(in), size), size);
     job.include({kernels::status, kernels::look_back, kernels::scan_tiles});
     launch_look_back(call, job, "gputools_scan_tiles", divide_up(in.size, tile), size);
+  } else if (!call.device().is_gpu && !reads_from(in, out.memory.block)) {
+    const std::size_t run = call.tuning().cpu_runs.shortest;
+    job.set_group(1, 1);
+    job.number("run", run);
+    job.define("CHAINED", 1);
+    job.include({kernels::status, kernels::range, kernels::scan_runs});
+    job.zeros("started", 4);
+    set_status(job, 2 * divide_up(in.size, run), size);
+    job.launch("gputools_scan_chain", divide_up(in.size, run));
   } else {
+    job.define("CHAINED", 0);
     job.include({kernels::runs, kernels::range, kernels::scan_runs});
     job.launch("gputools_scan_runs", groups_for(job, launch_totals(call, job, in.size, size)));
   }
@@ -115,11 +126,14 @@ inline void segmented_reduce(const Call& call, const Operand& in, const Operand&
   if (uses_tiles(call, {in, out})) {
     const Shape& shape = call.tuning().segments;
     const std::size_t tile = set_tiles(job, shape, widest_read(in), std::max(widest_read(in), out.type->size));
-    const Runs groups = runs_of(steps, tile, shape.groups_per_unit * call.device().compute_units);
+    // A short path is cut finer, so that it still keeps the device busy.
+    const std::size_t units = call.device().compute_units;
+    const std::size_t step = std::min(tile, runs_of(steps, 2 * shape.group, units).length);
+    const Runs groups = runs_of(steps, step, shape.groups_per_unit * units);
     job.include({kernels::status, kernels::range, kernels::segments});
     job.number("run", groups.length / (shape.group / lanes));
     job.define("SHORT_SEGMENT", call.tuning().short_segment);
-    set_status(call, job, groups.count * (shape.group / lanes), out.type->size);
+    set_status(job, groups.count * (shape.group / lanes), out.type->size);
     job.launch("gputools_reduce_shares", groups.count);
   } else {
     const Runs shares = set_runs(call, job, steps);

@@ -55,28 +55,31 @@ inline Pairs set_digits(Job& job, Pairs pairs, const Order& order) {
 
 inline void radix_sort_tiles(const Call& call, Job& job, const Pairs& pairs) {
   const Tuning& tuning = call.tuning();
-  const Shape& shape = pairs.has_values() ? tuning.sort_pairs : tuning.sort_keys;
   const std::size_t n = pairs.keys.size;
   const std::size_t digits = pairs.keys.type->size;
-  const std::size_t counters = (shape.group / lanes + 3) * radix * 4;
-  const std::size_t room = (call.device().limits.local_memory - counters) / shape.group;
-  const std::size_t each = std::clamp<std::size_t>(std::min(shape.bytes, room) / pairs.pair_size(), 1, 32);
+  const std::size_t size = pairs.pair_size();
+  const Shape& best = size <= 4 ? tuning.narrow_radix : tuning.wide_radix;
+  const Shape shape = staged_shape(call, best, std::max<std::size_t>(size, 4), (best.group / lanes + 3) * radix * 4);
+  const std::size_t each = std::max<std::size_t>(shape.bytes / std::max<std::size_t>(size, 4), 1);
+  const std::size_t lone_each = std::min(each, tuning.lone_group_keys);
   const std::size_t tile = shape.group * each;
-  const std::size_t portions = divide_up(n, tuning.portion);
+  // Portions share their status words, which keeps those under a twelfth of the smallest pairs.
+  const std::size_t portions = std::max(divide_up(n, tuning.portion), divide_up(12 * radix * 4, tile * size));
   const std::size_t tiles = divide_up(divide_up(n, portions), tile);
-  const bool sweeps = n > tile;
-  const std::size_t counted_tile = set_tiles(job, {shape.group, 64, 0, shape.registers}, digits, digits);
+  const bool sweeps = n > shape.group * lone_each;
+  const std::size_t counted_tile = set_tiles(job, {shape.group, 64, shape.registers}, digits, digits);
   set_pairs(job, pairs, sweeps);
   job.include({kernels::counting, kernels::sub_group, kernels::onesweep});
   job.define("KEYS", each);
-  job.define("LOOK", tuning.look);
+  job.define("LONE_KEYS", lone_each);
+  job.define("WATCHED", tuning.watched_tiles);
   job.number("tiles", tiles);
   job.number("portions", portions);
   job.zeros("plan", sweeps ? 12 : 0);
   job.zeros("starts", sweeps ? (portions + 1) * digits * radix * index_size(n) : 0);
   job.scratch("status", sweeps ? tiles * radix * 4 : 0);
-  const auto stage = staging(tile * pairs.pair_size());
-  if (!sweeps) return job.launch("gputools_sort_one_tile", 1, stage);
+  const auto stage = staging(tile * size);
+  if (!sweeps) return job.launch("gputools_sort_alone", 1, stage);
   const Runs runs = runs_of(n, counted_tile, shape.groups_per_unit * call.device().compute_units);
   job.launch("gputools_count_digits", runs.count, runs.length);
   for (std::size_t pass = 0; pass < std::max<std::size_t>(digits, 2); ++pass) {
@@ -145,7 +148,7 @@ inline void merge_sort(const Call& call, Job& job, const Pairs& pairs, const Ord
   if (!call.device().is_gpu || pairs.pair_size() > tuning.largest_tiled_element) {
     return merge_sort_runs(call, job, pairs);
   }
-  job.set_group(std::bit_floor(portable_group(call, tuning.merge.group)), 1, tuning.merge.registers);
+  job.set_group(std::bit_floor(portable_group(call, tuning.merge.group)), 1);
   // An odd number of keys for each item spreads a group's accesses over the banks of local memory.
   const std::size_t each =
       tuning.merge.bytes / std::max({pairs.keys.type->size, pairs.pair_size() / 2, std::size_t{4}});

@@ -60,9 +60,25 @@ inline std::string private_names(std::string_view text) {
   return directives;
 }
 
+constexpr bool is_half(const ElementType& type) noexcept { return type.scalar == Scalar::f16 && type.components == 1; }
+
+/// The value of `stored`, which has `type`.
+inline std::string loaded(const ElementType& type, const std::string& stored) {
+  return is_half(type) ? concat({"gputools_from_half(", stored, ')'}) : stored;
+}
+
+/// `value`, cast as in C to be stored as `type`.
+inline std::string cast(const ElementType& type, const std::string& value) {
+  if (is_half(type)) return concat({"gputools_to_half(", value, ')'});
+  return type.scalar == Scalar::none ? value : concat({'(', type.is_bool ? "bool" : type_name(type), ')', value});
+}
+
 /// An expression that compares `a` and `b` member by member.
 inline std::string comparison(const ElementType& type, const std::string& path = "") {
-  if (type.scalar != Scalar::none) return concat({type.components == 1 ? "(a" : "all(a", path, " == b", path, ')'});
+  if (type.scalar != Scalar::none) {
+    return concat(
+        {type.components == 1 ? "(" : "all(", loaded(type, 'a' + path), " == ", loaded(type, 'b' + path), ')'});
+  }
   std::string all = "true";
   for (const Member& member : type.members) {
     append(all, {" && ", comparison(*member.type, concat({path, '.', member.name}))});
@@ -82,9 +98,8 @@ class SourceWriter {
     for (const Role& role : recipe_.roles) write_role(role);
     std::string own = concat({call_, kernels::common, '\n', kernels::tile, '\n', readers_});
     for (const std::string_view text : recipe_.texts) append(own, {text, '\n'});
-    return concat({"#ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#endif\n", structs_, preambles_,
-                   functions_, "#line 1 \"gputools\"\n", without_macros(preambles_), "#define INLINE ", inlined, '\n',
-                   numbers_, private_names(own), own});
+    return concat({kernels::prologue, '\n', structs_, preambles_, functions_, "#line 1 \"gputools\"\n",
+                   without_macros(preambles_), "#define INLINE ", inlined, '\n', numbers_, private_names(own), own});
   }
 
  private:
@@ -103,9 +118,8 @@ class SourceWriter {
     return alias;
   }
 
-  std::string cast_to(const ElementType& type) {
-    return type.scalar == Scalar::none ? "" : concat({'(', type.is_bool ? "bool" : name_of(type), ')'});
-  }
+  /// The caller's text sees a Half as a `float`.
+  std::string visible_name_of(const ElementType& type) { return is_half(type) ? "float" : name_of(type); }
 
   [[nodiscard]] std::string member_of(std::size_t slot) const {
     const char* name = recipe_.slots[slot].name;
@@ -151,11 +165,11 @@ class SourceWriter {
                           comparison(*role.result), "; }\n"});
       append(call_, {"#define equal gputools_equal\n"});
     } else if (role.kind == Role::Kind::function) {
-      const std::string type = name_of(*role.operand.type);
-      const std::string pair = concat({type, " a, ", type, " b"});
-      const Use use = write_formula(*role.operand.formula, *role.result, pair);
-      append(readers_, {"INLINE ", result, ' ', role.name, "(Call c, ", pair, ") { return ", use.function, "(a, b",
-                        use.at, "); }\n"});
+      const ElementType& operand = *role.operand.type;
+      const auto pair = [](const std::string& type) { return concat({type, " a, ", type, " b"}); };
+      const Use use = write_formula(*role.operand.formula, *role.result, pair(visible_name_of(operand)));
+      append(readers_, {"INLINE ", result, ' ', role.name, "(Call c, ", pair(name_of(operand)), ") { return ",
+                        use.function, '(', loaded(operand, "a"), ", ", loaded(operand, "b"), use.at, "); }\n"});
     } else {
       append(call_, {"typedef ", result, ' ', static_cast<char>(role.name[0] - 'a' + 'A'), role.name + 1, ";\n"});
       if (role.kind == Role::Kind::sequence) write_conversion(role);
@@ -168,6 +182,12 @@ class SourceWriter {
     std::string at{};     ///< Its arguments for element `i`.
     std::string reads{};  ///< Statements that read WIDTH elements of each of its sequences.
     std::string wide{};   ///< Its arguments for element `k` of those.
+
+    void add(const std::string& argument) { add(argument, argument); }
+    void add(const std::string& for_i, const std::string& for_k) {
+      append(at, {", ", for_i});
+      append(wide, {", ", for_k});
+    }
   };
 
   Use write_formula(const Formula& formula, const ElementType& result, std::string parameters) {
@@ -178,51 +198,57 @@ class SourceWriter {
         if (preambles_.find(text) == std::string::npos) preambles_ += text;
         continue;
       }
-      const std::string type = name_of(*argument.operand.type);
-      const bool is_whole = argument.kind == Argument::Kind::whole;
-      append(parameters, {is_whole ? ", global const " : ", ", type, is_whole ? "* " : " ", argument.name});
-      if (argument.kind == Argument::Kind::element) {
-        add_sequence(use, argument.operand);
+      const ElementType& type = *argument.operand.type;
+      if (argument.kind == Argument::Kind::whole) {
+        const std::string pointer = concat({"global const ", is_half(type) ? "half" : name_of(type), '*'});
+        append(parameters, {", ", pointer, ' ', argument.name});
+        use.add(concat({'(', pointer, ")c.", member_of(next_slot_++)}));
+        continue;
+      }
+      append(parameters, {", ", visible_name_of(type), ' ', argument.name});
+      if (argument.kind == Argument::Kind::value) {
+        use.add(loaded(type, "c." + member_of(next_slot_++)));
       } else {
-        const std::string member = concat({", c.", member_of(next_slot_++)});
-        use.at += member;
-        use.wide += member;
+        const std::string name = write_sequence(argument.operand);
+        use.add(loaded(type, name + "_at(c, i)"), loaded(type, name + "[k]"));
+        use.reads += read_of(name, type);
       }
     }
     use.function = concat({"gputools_formula", count_++});
     const std::string line = concat({"\n#line 1 \"", formula.title, "\"\n"});
     append(functions_, {line, inlined, name_of(result), ' ', use.function, '(', parameters, ") { return ",
-                        cast_to(result), '(', line, formula.text, line, "); }\n"});
+                        cast(result, concat({'(', line, formula.text, line, ')'})), "; }\n"});
     return use;
   }
 
-  void add_sequence(Use& use, const Operand& operand) {
-    const std::size_t first_slot = next_slot_;
+  /// Writes the readers of `operand`, and returns the name that theirs start with.
+  std::string write_sequence(const Operand& operand) {
+    std::string name = concat({"gputools_sequence", count_++});
     const std::string type = name_of(*operand.type);
-    std::string name;
     if (operand.formula != nullptr) {
-      const Use inner = write_formula(*operand.formula, *operand.type, "ulong i");
-      name = concat({"gputools_sequence", count_++});
-      write_readers(name, type, concat({inner.function, "(i", inner.at, ')'}),
-                    concat({inner.reads, "EACH_COLUMN(k) to[k] = ", inner.function, "(i + k", inner.wide, ')'}));
+      const Use use = write_formula(*operand.formula, *operand.type, "ulong i");
+      write_readers(name, type, concat({use.function, "(i", use.at, ')'}),
+                    concat({use.reads, "EACH_COLUMN(k) to[k] = ", use.function, "(i + k", use.wide, ')'}));
     } else {
-      const std::string member = member_of(first_slot);
-      ++next_slot_;
-      name = concat({"gputools_sequence", count_++});
-      write_readers(name, type, concat({"c.", member, "[i]"}),
-                    concat({"READ_WIDE(", type, ", c.", member, " + i, to)"}));
+      const std::string pointer = "c." + member_of(next_slot_++);
+      write_readers(name, type, pointer + "[i]", concat({"READ_WIDE(", type, ", ", pointer, " + i, to)"}));
     }
-    append(use.at, {", ", name, "_at(c, i)"});
-    append(use.reads, {type, ' ', name, "[WIDTH]; ", name, "_read(c, i, ", name, "); "});
-    append(use.wide, {", ", name, "[k]"});
+    return name;
+  }
+
+  /// Statements that read WIDTH elements of the sequence `name` into an array of that name.
+  std::string read_of(const std::string& name, const ElementType& type) {
+    return concat({name_of(type), ' ', name, "[WIDTH]; ", name, "_read(c, i, ", name, "); "});
   }
 
   void write_conversion(const Role& role) {
-    Use use;
-    add_sequence(use, role.operand);
-    const std::string cast = cast_to(*role.result);
-    write_readers(role.name, name_of(*role.result), cast + use.at.substr(2),
-                  concat({use.reads, "EACH_COLUMN(k) to[k] = ", cast, use.wide.substr(2)}));
+    const ElementType& from = *role.operand.type;
+    const auto converted = [&](const std::string& element) {
+      return &from == role.result ? element : cast(*role.result, loaded(from, element));
+    };
+    const std::string name = write_sequence(role.operand);
+    write_readers(role.name, name_of(*role.result), converted(name + "_at(c, i)"),
+                  concat({read_of(name, from), "EACH_COLUMN(k) to[k] = ", converted(name + "[k]")}));
   }
 
   void write_readers(std::string_view name, const std::string& type, const std::string& at, const std::string& read) {

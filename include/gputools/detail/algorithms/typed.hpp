@@ -20,10 +20,10 @@ template <class S>
 using ValueOf = typename S::value_type;
 
 template <class T>
-concept Number = Storable<T> && std::is_scalar_v<T>;
+concept Number = Storable<T> && (std::is_scalar_v<T> || std::same_as<T, Half>);
 
 template <class T>
-concept Integer = Number<T> && !std::is_floating_point_v<T>;
+concept Integer = Number<T> && !backend::is_floating(scalar_of<T>());
 
 /// Whether C converts a `From` to a `To`.
 template <class From, class To>
@@ -54,6 +54,10 @@ struct TotalOf<void, T, Op> : std::conditional<std::same_as<T, bool>, std::size_
 template <class T, class U>
 struct TotalOf<void, T, Operator<U>> : std::type_identity<U> {};
 
+/// What the components of `T` are computed as.
+template <class T>
+using ComputedAs = std::conditional_t<std::same_as<T, Half>, float, typename ComponentsOf<T>::Type>;
+
 template <class Op>
 constexpr Builtin builtin_of(bool floating) {
   if (is_a<Op, std::plus>) return Builtin::plus;
@@ -65,7 +69,7 @@ constexpr Builtin builtin_of(bool floating) {
 
 template <class T, Builtin builtin>
 inline constexpr T identity_of = [] {
-  using Component = typename ComponentsOf<T>::Type;
+  using Component = ComputedAs<T>;
   using Limits = std::numeric_limits<Component>;
   Component identity{};
   if constexpr (builtin == Builtin::multiplies) identity = 1;
@@ -75,7 +79,7 @@ inline constexpr T identity_of = [] {
   if constexpr (builtin == Builtin::float_minimum) identity = Limits::infinity();
   if constexpr (builtin == Builtin::float_maximum) identity = -Limits::infinity();
   if constexpr (ComponentsOf<T>::count == 1) {
-    return identity;
+    return T{identity};
   } else {
     T vector{};
     for (std::size_t k = 0; k < ComponentsOf<T>::count; ++k) vector[k] = identity;
@@ -90,7 +94,7 @@ Operation operation_of(const char* call, const Op& op) {
     const auto& [formula, identity] = Access::state(op);
     return {{&element_type<T>, 0, {}, &require(call, formula, "operator")}, &identity, false};
   } else {
-    using Component = typename ComponentsOf<T>::Type;
+    using Component = ComputedAs<T>;
     constexpr bool bitwise = is_a<Op, std::bit_and> || is_a<Op, std::bit_or> || is_a<Op, std::bit_xor>;
     static_assert(bitwise || is_a<Op, std::plus> || is_a<Op, std::multiplies> || std::same_as<Op, Minimum> ||
                       std::same_as<Op, Maximum>,
@@ -134,7 +138,9 @@ struct TypedCall : Call {
 
 template <class B>
 TypedCall call_in(const char* name, const BasicScope<B>& gpu) {
-  return {{name, Access::state(gpu).frame(name, "scope")}};
+  const Frame& frame = Access::state(gpu).frame(name, "scope");
+  frame.queue->check_thread(name);
+  return {{name, frame}};
 }
 
 /// The type in which a search compares elements of two sequences.

@@ -152,6 +152,8 @@ class QueueCore : Immovable {
                             std::size_t alignment) = 0;
   virtual void launch(const Frame& frame, const LaunchSettings& settings, const GivenArguments& arguments) = 0;
 
+  /// Throws `invalid_argument` unless this thread may use the queue.
+  virtual void check_thread(const char* call) const = 0;
   [[nodiscard]] virtual bool is_recording() const noexcept = 0;
   virtual void begin_recording() = 0;
   virtual std::shared_ptr<Recording> end_recording() = 0;

@@ -2,6 +2,7 @@ R"cl(// "
 // What every kernel builds on. source.hpp writes what comes before: the tuning numbers, the types, and `Call`, which
 // holds a launch's arguments. A sequence `x` is read by `x_at(c, i)`.
 
+// NVIDIA's assembler ignores a limit on registers if it is told the group's size.
 #if REGISTERS
 #define KERNEL kernel void
 #else

@@ -8,7 +8,7 @@ R"cl(// "
 #if FLOATING
 
 #define LAST_KEY ((Key)~(Key)0)
-#define INFINITE ((Key)(DIGITS == 4 ? 0x7F800000 : 0x7FF0000000000000))
+#define INFINITE ((Key)(DIGITS == 2 ? 0x7C00 : DIGITS == 4 ? 0x7F800000 : 0x7FF0000000000000))
 
 // An integer that rises in the order wanted. Both zeros give the same one, and every NaN gives the largest.
 INLINE Key ordered(Key key) {

@@ -13,11 +13,11 @@ INLINE Total identity(Call c) {
 
 INLINE Total combine(Call c, Total a, Total b) {
   if (a.index == ULONG_MAX || b.index == ULONG_MAX) return a.index < b.index ? a : b;
-  return precedes(c, b.value, a.value) || (b.value == a.value && b.index < a.index) ? b : a;
+  return precedes(c, b.value, a.value) || (equal(b.value, a.value) && b.index < a.index) ? b : a;
 }
 
 INLINE Total lift(In x, ulong i) {
-  const Total one = {x == x ? i : ULONG_MAX, x};
+  const Total one = {equal(x, x) ? i : ULONG_MAX, x};
   return one;
 }
 // )cl"

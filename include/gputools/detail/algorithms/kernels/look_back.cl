@@ -40,10 +40,8 @@ INLINE uint batch_slot(uint batch) { return (uint)get_num_groups(0) + 2 * batch;
 
 INLINE Total total_of_earlier_tiles(Call c, uint tile) {
   Total total = identity(c);
-  bool waits = LANE < tile % LANES;
-  for (;; pause()) {
+  for (bool waits = LANE < tile % LANES; ballot(waits) != 0;) {
     if (waits) waits = !peek(c, tile - tile % LANES + LANE, &total);
-    if (ballot(waits) == 0) break;
   }
   return reduce_lanes(c, total);
 }
@@ -55,7 +53,7 @@ INLINE Total total_of_earlier_batches(Call c, uint batch) {
   uint nearest = 0;
   bool has_total = false;
   bool has_prefix = LANE >= batch;
-  for (;; pause()) {
+  for (;;) {
     if (LANE < WATCHED && !has_prefix) {
       if (!has_total) has_total = peek(c, batch_slot(batch - 1 - LANE), &total);
       has_prefix = peek(c, batch_slot(batch - 1 - LANE) + 1, &prefix);

@@ -119,7 +119,7 @@ INLINE uint place_in_tile(uint row, uint rows) { return (SUB_GROUP * rows + row)
 INLINE void read_pairs(Side from, ulong start, uint count, uint rows, Pairs* own) {
   const ulong first = start + place_in_tile(0, rows);
   const int left = count - place_in_tile(0, rows);
-  if (count == SORT_TILE) {
+  if (rows == KEYS && count == SORT_TILE) {
     EACH_KEY(k, KEYS) own->keys[k] = (from.keys + first)[k * LANES];
     WITH_VALUES(EACH_KEY(k, KEYS) own->values[k] = (from.values + first)[k * LANES];)
   } else {
@@ -194,13 +194,13 @@ INLINE void stage_tile(const Pairs* own, uint rows, uint pass, local SortMemory*
   }
 }
 
-// The whole sort of at most one tile.
-KERNEL gputools_sort_one_tile(PARAMETERS, local uint4* staging) {
+// The whole sort of an input that is short enough for one group.
+KERNEL gputools_sort_alone(PARAMETERS, local uint4* staging) {
   const Call c = {ARGUMENTS};
   local SortMemory memory;
   const Stage stage = stage_in(staging);
   const Side data = side(c, false);
-  const uint rows = ((uint)c.n + GROUP - 1) / GROUP;
+  const uint rows = min(((uint)c.n + GROUP - 1) / GROUP, (uint)LONE_KEYS);
   Pairs own;
   read_pairs(data, 0, c.n, rows, &own);
 #pragma unroll 1
@@ -228,15 +228,15 @@ KERNEL gputools_sort_one_tile(PARAMETERS, local uint4* staging) {
 #define COMPLETE (2u << 30)
 #define COUNT_BITS (PARTIAL - 1)
 
-// How many keys of earlier tiles have this item's digit. It reads LOOK tiles at a time, to wait for memory less often.
+// How many keys of earlier tiles have this item's digit. It reads WATCHED tiles at a time, to wait for memory less often.
 INLINE uint count_earlier(volatile global uint* status, uint phase) {
   uint count = 0;
   for (uint tile = get_group_id(0);;) {
-    uint words[LOOK];
+    uint words[WATCHED];
 #pragma unroll
-    for (uint k = 0; k < LOOK; ++k) words[k] = k < tile ? status[(tile - 1 - k) * RADIX] ^ phase : COMPLETE;
+    for (uint k = 0; k < WATCHED; ++k) words[k] = k < tile ? status[(tile - 1 - k) * RADIX] ^ phase : COMPLETE;
 #pragma unroll
-    for (uint k = 0; k < LOOK; ++k) {
+    for (uint k = 0; k < WATCHED; ++k) {
       if (words[k] < PARTIAL) break;
       count += words[k] & COUNT_BITS;
       if (words[k] >= COMPLETE) return count;
@@ -263,16 +263,14 @@ KERNEL gputools_sweep(PARAMETERS, local uint4* staging, uint pass, uint portion)
   const Side to = side(c, !is_spare);
   const ulong start = min((portion * c.tiles + get_group_id(0)) * SORT_TILE, c.n);
   const uint size = min(c.n - start, (ulong)SORT_TILE);
-  Pairs own;
-  read_pairs(from, start, size, KEYS, &own);
   if ((plan.sorting_passes >> pass & 1) == 0) {
-    EACH_KEY(k, KEYS) if (place_in_tile(k, KEYS) < size) {
-      to.keys[start + place_in_tile(k, KEYS)] = own.keys[k];
-      WITH_VALUES(to.values[start + place_in_tile(k, KEYS)] = own.values[k];)
-    }
+#pragma unroll 4
+    for (uint j = ITEM; j < size; j += GROUP) move_pair(from, start + j, to, start + j);
     return;
   }
 
+  Pairs own;
+  read_pairs(from, start, size, KEYS, &own);
   const uint phase = (popcount(plan.sorting_passes & earlier_passes) * (uint)c.portions + portion) % 2 * COMPLETE;
   volatile global uint* status = (volatile global uint*)c.status + ITEM;
   const uint count = count_tile(&own, KEYS, pass, &memory);
@@ -290,8 +288,10 @@ KERNEL gputools_sweep(PARAMETERS, local uint4* staging, uint pass, uint portion)
   }
   barrier(CLK_LOCAL_MEM_FENCE);
   if (size == SORT_TILE) {
-    EACH_KEY(k, KEYS) write_pair(stage, k * GROUP + ITEM, pass, &memory, to);
+#pragma unroll 8
+    for (uint k = 0; k < KEYS; ++k) write_pair(stage, k * GROUP + ITEM, pass, &memory, to);
   } else {
+#pragma unroll 1
     for (uint j = ITEM; j < size; j += GROUP) write_pair(stage, j, pass, &memory, to);
   }
 }

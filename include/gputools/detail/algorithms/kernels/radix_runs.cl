@@ -13,6 +13,7 @@ KERNEL gputools_count_digits(PARAMETERS, uint pass) {
   if (RUN_START >= c.n) return;
   global const Key* keys = side(c, SIDES[pass]).keys;
   Index counts[RADIX] = {0};
+#pragma unroll 4
   for (ulong i = RUN_START, end = RUN_END; i < end; ++i) ++counts[digit_of(keys[i], pass)];
   for (uint digit = 0; digit < RADIX; ++digit) counts_of(c, get_global_id(0))[digit] = counts[digit];
 }
@@ -47,6 +48,7 @@ KERNEL gputools_move_digits(PARAMETERS, uint pass) {
   }
   Index places[RADIX];
   for (uint digit = 0; digit < RADIX; ++digit) places[digit] = counts_of(c, get_global_id(0))[digit];
+#pragma unroll 4
   for (ulong i = RUN_START; i < end; ++i) move_pair(from, i, to, places[digit_of(from.keys[i], pass)]++);
 }
 // )cl"

@@ -25,8 +25,9 @@ uint gputools_bits(ulong seed, ulong j) {
 
 float gputools_float(uint word) { return (word >> 8) * 0x1p-24f; }
 
-// Box and Muller's transform. 1 - u is never 0, so its logarithm is finite.
-float gputools_normal_float(ulong seed, ulong j) {
+// Box and Muller's transform. 1 - u is never 0, so its logarithm is finite. A copy for each element of a tile would
+// take seconds to compile.
+__attribute__((noinline)) float gputools_normal_float(ulong seed, ulong j) {
   const uint2 pair = gputools_word_pair(seed, j / 2);
   const float angle = 2 * gputools_float(pair.y);
   return sqrt(-2 * log(1 - gputools_float(pair.x))) * (j % 2 == 0 ? cospi(angle) : sinpi(angle));
@@ -35,7 +36,7 @@ float gputools_normal_float(ulong seed, ulong j) {
 #ifdef cl_khr_fp64
 double gputools_double(uint2 pair) { return (upsample(pair.y, pair.x) >> 11) * 0x1p-53; }
 
-double gputools_normal_double(ulong seed, ulong j) {
+__attribute__((noinline)) double gputools_normal_double(ulong seed, ulong j) {
   const uint4 words = gputools_philox(seed, j / 2);
   const double angle = 2 * gputools_double(words.hi);
   return sqrt(-2 * log(1 - gputools_double(words.lo))) * (j % 2 == 0 ? cospi(angle) : sinpi(angle));

@@ -5,20 +5,26 @@ INLINE Total total_at(Call c, ulong i) { return lift(in_at(c, i), i); }
 
 #if LANES == 1
 
-#define STREAMS 16
+#define SLOTS 16
+#define STREAMS 4
 
 INLINE Total reduce_range(Call c, ulong i, ulong end) {
   Total total = identity(c);
 #if COMMUTES
-  // Independent totals let a CPU use its vectors, which it may not otherwise do for floating point.
-  if (end - i >= 2 * STREAMS) {
-    Total streams[STREAMS];
-    for (uint k = 0; k < STREAMS; ++k) streams[k] = total;
-    for (; i + STREAMS <= end; i += STREAMS) {
+  // Independent totals let a CPU use its vectors, which it may not otherwise do for floating point. Reading several
+  // streams at once keeps more of its loads in flight.
+  const ulong length = (end - i) / (STREAMS * SLOTS) * SLOTS;
+  if (length != 0) {
+    Total slots[SLOTS];
+    for (uint k = 0; k < SLOTS; ++k) slots[k] = total;
+    for (const ulong stop = i + length; i < stop; i += SLOTS) {
 #pragma unroll
-      for (uint k = 0; k < STREAMS; ++k) streams[k] = combine(c, streams[k], total_at(c, i + k));
+      for (uint j = 0; j < STREAMS * SLOTS; ++j) {
+        slots[j % SLOTS] = combine(c, slots[j % SLOTS], total_at(c, i + j / SLOTS * length + j % SLOTS));
+      }
     }
-    for (uint k = 0; k < STREAMS; ++k) total = combine(c, total, streams[k]);
+    for (uint k = 0; k < SLOTS; ++k) total = combine(c, total, slots[k]);
+    i += (STREAMS - 1) * length;
   }
 #endif
   for (; i < end; ++i) total = combine(c, total, total_at(c, i));

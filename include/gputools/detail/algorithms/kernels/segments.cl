@@ -69,7 +69,7 @@ INLINE void leave_carry(Call c, Total total) {
 INLINE Total carry_of(Call c, ulong share) {
 #if LANES > 1
   Total total;
-  while (!peek(c, share, &total)) pause();
+  while (!peek(c, share, &total)) continue;
   return total;
 #else
   return ((global const Total*)c.carries)[share];

@@ -1,5 +1,7 @@
 R"cl(// "
 // copy_if, partition and unique: a scan of the kept elements' count gives each its place.
+//
+// Two kernels might round an expression differently, so none trusts another's count to keep it inside the output.
 
 INLINE bool is_kept(Call c, ulong i) {
 #if UNIQUE
@@ -62,8 +64,10 @@ KERNEL gputools_select_tiles(PARAMETERS, local uint4* staging) {
 #pragma unroll 4
   for (uint j = ITEM; j < fitting; j += GROUP) c.out[earlier + j] = staged[j];
 #if PARTITION
-  global Out* rejected = c.out + *(global const ulong*)c.all_kept + (TILE_START - earlier);
-  for (uint j = count + ITEM; j < min((ulong)TILE, c.n - TILE_START); j += GROUP) rejected[j - count] = staged[j];
+  const ulong rejected = *(global const ulong*)c.all_kept + (TILE_START - earlier) - count;
+  for (uint j = count + ITEM; j < min((ulong)TILE, c.n - TILE_START); j += GROUP) {
+    c.out[min(rejected + j, c.n - 1)] = staged[j];
+  }
 #endif
   if (ends_last_tile()) finish(c, earlier + count);
 }
@@ -85,11 +89,12 @@ KERNEL gputools_select_runs(PARAMETERS) {
 #if PARTITION
   for (ulong i = RUN_START, end = RUN_END, all_kept = totals[RUNS]; i < end; ++i) {
     const bool kept = is_kept(c, i);
-    c.out[kept ? place : all_kept + i - place] = in_at(c, i);
+    c.out[min(kept ? place : all_kept + i - place, c.n - 1)] = in_at(c, i);
     place += kept;
   }
 #else
-  for (ulong i = RUN_START, end = min((ulong)totals[get_global_id(0) + 1], c.room); place < end; ++i) {
+  const ulong full = min((ulong)totals[get_global_id(0) + 1], c.room);
+  for (ulong i = RUN_START, end = RUN_END; i < end && place < full; ++i) {
     const bool kept = is_kept(c, i);
     c.out[place] = in_at(c, i);
     place += kept;

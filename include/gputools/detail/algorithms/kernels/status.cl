@@ -1,6 +1,6 @@
 R"cl(// "
-// How a group hands a total to later groups of its launch. They may spin until it comes, because NVIDIA starts groups
-// in order and keeps them running. No other vendor promises that.
+// How a group hands a total to later groups of its launch. They may spin until it comes only on NVIDIA, which starts
+// groups in order and keeps them running.
 
 // A slot of `c.status` starts as zeros and is written once. Each word carries its own flag, so no fence is needed.
 INLINE void publish(Call c, uint slot, Total total) {
@@ -20,11 +20,5 @@ INLINE bool peek(Call c, uint slot, Total* total) {
   }
   *total = u.total;
   return ready;
-}
-
-INLINE void pause(void) {
-#if PAUSE
-  asm volatile("nanosleep.u32 %0;" ::"r"(PAUSE));
-#endif
 }
 // )cl"

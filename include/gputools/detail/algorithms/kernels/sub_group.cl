@@ -2,18 +2,18 @@ R"cl(// "
 // The sub-group layer. On NVIDIA a sub-group is a warp, reached by inline PTX because that vendor's OpenCL has no
 // sub-group functions. Elsewhere each item is a sub-group of its own.
 
-#if LANES == 1
-
-INLINE Total reduce_lanes(Call c, Total x) { return x; }
-
-#else
-
 #define WORDS ((sizeof(Total) + 3) / 4)
 
 typedef union {
   Total total;
   uint words[WORDS];
 } Words;
+
+#if LANES == 1
+
+INLINE Total reduce_lanes(Call c, Total x) { return x; }
+
+#else
 
 INLINE uint ballot(bool vote) {
   uint votes;

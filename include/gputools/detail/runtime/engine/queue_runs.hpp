@@ -89,6 +89,7 @@ class QueueRuns : public QueueState<B> {
     this->wait_for_epoch(epoch);
   }
 
+  void check_thread(const char* call) const final { enter(call); }
   [[nodiscard]] bool is_recording() const noexcept final { return script_ != nullptr; }
 
   void begin_recording() final {
