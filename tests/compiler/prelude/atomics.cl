@@ -24,7 +24,8 @@ kernel void integers(global atomic_int* cells, global atomic_ulong* wide) {
 // The last group to finish sees the plain stores of all the others.
 kernel void last_one_sums(global int* parts, global atomic_uint* finished, global int* total) {
   parts[get_group_id(0)] = get_group_id(0) + 1;
-  if (atomic_fetch_add_explicit(finished, 1u, memory_order_acq_rel, memory_scope_device) != get_num_groups(0) - 1) return;
+  const uint before = atomic_fetch_add_explicit(finished, 1u, memory_order_acq_rel, memory_scope_device);
+  if (before != get_num_groups(0) - 1) return;
   for (int i = 0; i < get_num_groups(0); ++i) *total += parts[i];
 }
 
@@ -54,7 +55,8 @@ kernel void extremes(half step, global atomic_half* halves, global atomic_float*
 #endif
 
 kernel void linear_ids(global int* out) {
-  out[get_global_linear_id()] = 100 * get_local_linear_id() + 10 * get_enqueued_local_size(1) + ctz((int)get_global_id(0));
+  out[get_global_linear_id()] =
+      100 * get_local_linear_id() + 10 * get_enqueued_local_size(1) + ctz((int)get_global_id(0));
 }
 
 #ifdef __opencl_c_generic_address_space

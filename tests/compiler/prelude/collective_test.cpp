@@ -145,6 +145,7 @@ std::vector<Call> vote_calls() {
       {"!sub_group_all(x > 0)", type, false, REFERENCE(positive(peers) != std::ssize(peers))},
       {"!sub_group_non_uniform_any(x > 0)", type, true, REFERENCE(positive(peers) == 0)},
       {"!sub_group_non_uniform_all(x > 0)", type, true, REFERENCE(positive(peers) != std::ssize(peers))},
+      {"sub_group_shuffle_xor(after_detour(x, lane), 1)", type, true, REFERENCE(value_in(peers, self.lane ^ 1U))},
       {"!sub_group_elect()", type, true, REFERENCE(self.lane != peers.front().lane)},
       {"sub_group_ballot_bit_count(sub_group_ballot(x > 0))", type, true, REFERENCE(positive(peers))},
       {"sub_group_ballot_inclusive_scan(sub_group_ballot(x > 0))", type, true,
@@ -198,8 +199,17 @@ std::string kernel_for(const std::vector<Call>& calls, bool whole_group) {
 #define HALF float
 #define HALF3 float3
 #endif
+// Gives x, by a way whose length differs from item to item.
+int after_detour(int x, uint lane) {
+  volatile int steps = 0;
+  for (uint n = lane + 1; n != 1; n = n % 2 == 0 ? n / 2 : 3 * n + 1) {
+    if (++steps > 20) return x;
+  }
+  return steps < 0 ? 0 : x;
+}
 kernel void together(global const long* in, global double* out) {
-  const size_t item = get_local_id(1) * get_local_size(0) + get_local_id(0), size = get_local_size(0) * get_local_size(1);
+  const size_t item = get_local_id(1) * get_local_size(0) + get_local_id(0);
+  const size_t size = get_local_size(0) * get_local_size(1);
 )";
   source += whole_group ? "  const uint lane = get_local_linear_id();\n  out[item] = 0;\n"
                         : "  const uint lane = get_sub_group_local_id();\n  out[item] = get_sub_group_id();\n";

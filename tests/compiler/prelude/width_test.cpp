@@ -69,6 +69,7 @@ TEST_CASE("on CUDA, vectors move 16 bytes at a time and stay in registers") {
   const std::vector<std::pair<std::string, std::string>> kernels{
       {"global float4* a, global float4* b", "b[i] = fma(a[i].wzyx, a[i], sqrt(a[i]));"},
       {"global int16* a, global int16* b", "int16 v = a[i]; v.odd = v.lo << v.hi; b[i] = v > 0 ? v : -v;"},
+      {"global half8* a, global half8* b", "b[i] = fma(a[i], a[i], a[i] * a[i].s76543210 - sqrt(a[i]));"},
       {"global uchar16* a, global uchar16* b", "b[i] = add_sat(a[i], a[i]);"},
       {"global float* a, global float* b", "vstore4(2 * vload4(i, a), i, b);"},
       {"global uchar* a, global uchar* b", "vstore16(vload16(i, a) / (uchar)3, i, b);"},

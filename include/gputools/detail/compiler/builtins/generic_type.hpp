@@ -147,11 +147,12 @@ inline GenericType read_type(std::string_view text) {
   const bool is_const = take(text, "const ");
   Set qualifiers = 0;
   std::string_view word = take_until(text, " ");
-  for (std::string_view choices = word; !choices.empty();) {
+  const bool is_qualified = text.find_first_of(" *") != std::string_view::npos;
+  for (std::string_view choices = word; is_qualified && !choices.empty();) {
     const std::string_view choice = take_until(choices, "|");
     qualifiers |= keyword_set(choice, Space::generic) | keyword_set(choice, Access::read_write);
   }
-  if (qualifiers != 0) word = take_until(text, " ");
+  if (is_qualified) word = take_until(text, " ");
   const bool is_pointer = word.ends_with('*');
   GenericType type = read_type_name(take_until(word, "*"));
   if (is_pointer) type.fixed.kind = type.fixed.kind == Kind::event ? Kind::event_pointer : Kind::pointer;

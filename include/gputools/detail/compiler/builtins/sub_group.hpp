@@ -78,8 +78,12 @@ uint sub_group_ballot_find_msb(uint4 ballot) { return cl::_last_of(cl::_lanes_in
 
 for scalar in integers half float double:
   scalar sub_group_broadcast(scalar x, uint lane) { return cl::_shuffle(cl::_members(), x, lane); }
-  scalar sub_group_{shuffle, non_uniform_broadcast}(scalar x, uint lane) { return cl::_shuffle(cl::_active(), x, lane); }
-  scalar sub_group_shuffle_{up, down, xor}(scalar x, uint by) { return cl::_shuffle_${operation}(cl::_active(), x, by); }
+  scalar sub_group_{shuffle, non_uniform_broadcast}(scalar x, uint lane) {
+    return cl::_shuffle(cl::_active(), x, lane);
+  }
+  scalar sub_group_shuffle_{up, down, xor}(scalar x, uint by) {
+    return cl::_shuffle_${operation}(cl::_active(), x, by);
+  }
   scalar sub_group_broadcast_first(scalar x) {
     const uint lanes = cl::_active();
     return cl::_shuffle(lanes, x, cl::_first_of(lanes));
@@ -153,9 +157,15 @@ for scalar in integers half float double:
     return cl::_reduce_by_shuffles_${operation}(lanes, cluster, x);
   }
 
-  scalar sub_group_reduce_{add, min, max}(scalar x) { return cl::_reduce_${operation}(cl::_members(), cl::_width(), x); }
-  scalar sub_group_scan_inclusive_{add, min, max}(scalar x) { return cl::_scan_inclusive_${operation}(cl::_members(), x); }
-  scalar sub_group_scan_exclusive_{add, min, max}(scalar x) { return cl::_scan_exclusive_${operation}(cl::_members(), x); }
+  scalar sub_group_reduce_{add, min, max}(scalar x) {
+    return cl::_reduce_${operation}(cl::_members(), cl::_width(), x);
+  }
+  scalar sub_group_scan_inclusive_{add, min, max}(scalar x) {
+    return cl::_scan_inclusive_${operation}(cl::_members(), x);
+  }
+  scalar sub_group_scan_exclusive_{add, min, max}(scalar x) {
+    return cl::_scan_exclusive_${operation}(cl::_members(), x);
+  }
   scalar sub_group_non_uniform_reduce_{add, mul, min, max, and, or, xor}(scalar x) {
     return cl::_reduce_${operation}(cl::_active(), cl::_width(), x);
   }

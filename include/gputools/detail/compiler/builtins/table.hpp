@@ -149,6 +149,7 @@ inline void read_table(std::string_view text, std::vector<Function>& table) {
 /// The functions of several texts, in order.
 inline std::vector<Function> read_tables(std::initializer_list<std::string_view> texts) {
   std::vector<Function> table;
+  table.reserve(1024);
   for (const std::string_view text : texts) read_table(text, table);
   return table;
 }

@@ -14,7 +14,8 @@ using backend::Scalar;
 
 /// Removes `prefix` from `text`, if it is there.
 inline bool take(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
+  // Reading the tables is mostly this, and the first letter mostly decides.
+  if (!prefix.empty() && (text.empty() || text.front() != prefix.front() || !text.starts_with(prefix))) return false;
   text.remove_prefix(prefix.size());
   return true;
 }

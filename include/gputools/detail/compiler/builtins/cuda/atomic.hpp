@@ -77,7 +77,9 @@ for scalar in half:
     return {seen};
   }
 for scalar in int uint long ulong float double:
-  scalar _atomic_exchange(scalar* p, scalar value) { return cl::_from_bits(atomicExch((uscalar*)p, cl::_to_bits(value))); }
+  scalar _atomic_exchange(scalar* p, scalar value) {
+    return cl::_from_bits(atomicExch((uscalar*)p, cl::_to_bits(value)));
+  }
 for scalar in half float double:
   // No instruction does these on floating-point numbers.
   scalar _atomic_fetch_{min, max}(scalar* p, scalar value) {
@@ -151,7 +153,9 @@ for scalar in int uint long ulong half float double:
 bool atomic_flag_test_and_set_explicit(int* p, memory_order order, memory_scope scope) {
   return cl::atomic_exchange_explicit<int>(p, 1, order, scope) != 0;
 }
-bool atomic_flag_test_and_set_explicit(int* p, memory_order order) { return cl::${name}(p, order, memory_scope_device); }
+bool atomic_flag_test_and_set_explicit(int* p, memory_order order) {
+  return cl::${name}(p, order, memory_scope_device);
+}
 bool atomic_flag_test_and_set(int* p) { return cl::atomic_exchange<int>(p, 1) != 0; }
 void atomic_flag_clear_explicit(int* p, memory_order order, memory_scope scope) {
   cl::atomic_store_explicit<int>(p, 0, order, scope);

@@ -11,7 +11,8 @@ int _dot_bytes(uint p, bool p_is_signed, uint q, bool q_is_signed) {
   int r = 0;
   if (__CUDA_ARCH__ < 610) {
     for (int k = 0; k < 32; k += 8)
-      r += (p_is_signed ? (signed char)(p >> k) : (uchar)(p >> k)) * (q_is_signed ? (signed char)(q >> k) : (uchar)(q >> k));
+      r += (p_is_signed ? (signed char)(p >> k) : (uchar)(p >> k)) *
+           (q_is_signed ? (signed char)(q >> k) : (uchar)(q >> k));
   } else if (p_is_signed) {
     if (q_is_signed) asm("dp4a.s32.s32 %0, %1, %2, 0;" : "=r"(r) : "r"(p), "r"(q));
     else asm("dp4a.s32.u32 %0, %1, %2, 0;" : "=r"(r) : "r"(p), "r"(q));
@@ -30,9 +31,15 @@ int dot_4x8packed_su_int(uint p, uint q) { return cl::_dot_bytes(p, true, q, fal
 uint dot_acc_sat_4x8packed_uu_uint(uint p, uint q, uint sum) {
   return cl::add_sat<uint>(cl::dot_4x8packed_uu_uint(p, q), sum);
 }
-int dot_acc_sat_4x8packed_ss_int(uint p, uint q, int sum) { return cl::add_sat<int>(cl::dot_4x8packed_ss_int(p, q), sum); }
-int dot_acc_sat_4x8packed_us_int(uint p, uint q, int sum) { return cl::add_sat<int>(cl::dot_4x8packed_us_int(p, q), sum); }
-int dot_acc_sat_4x8packed_su_int(uint p, uint q, int sum) { return cl::add_sat<int>(cl::dot_4x8packed_su_int(p, q), sum); }
+int dot_acc_sat_4x8packed_ss_int(uint p, uint q, int sum) {
+  return cl::add_sat<int>(cl::dot_4x8packed_ss_int(p, q), sum);
+}
+int dot_acc_sat_4x8packed_us_int(uint p, uint q, int sum) {
+  return cl::add_sat<int>(cl::dot_4x8packed_us_int(p, q), sum);
+}
+int dot_acc_sat_4x8packed_su_int(uint p, uint q, int sum) {
+  return cl::add_sat<int>(cl::dot_4x8packed_su_int(p, q), sum);
+}
 
 for scalar in char uchar, n in 4:
   uint _packed(gentype p) {

@@ -76,7 +76,8 @@ for scalar in float double:
     if (degree == 0 || (value < 0 && !(degree & 1))) return cl::_nan();
     const double x = fabs((double)value), inverse = 1.0 / degree;
     double r = pow(x, inverse);
-    if (SCALAR_BITS == 64 && r != 0 && isfinite(r)) r = fma(r, fma(-inverse, (double)degree, 1.0) * inverse * log(x), r);
+    if (SCALAR_BITS == 64 && r != 0 && isfinite(r))
+      r = fma(r, fma(-inverse, (double)degree, 1.0) * inverse * log(x), r);
     return degree & 1 ? copysign(r, (double)value) : r;
   }
 
@@ -89,7 +90,8 @@ for scalar in float double:
   int ilogb(scalar x) { return x != x ? 0x7fffffff : cuda::ilogb(x); }
   scalar fract(scalar x, scalar* whole_out) {
     const scalar whole = cuda::floor(x), below_one = SCALAR_BITS == 32 ? 0x1.fffffep-1 : 0x1.fffffffffffffp-1;
-    const scalar part = cuda::fmin(x - whole, below_one), zero = cuda::copysign(0.0_scalar, x), edge = x != x ? x : zero;
+    const scalar part = cuda::fmin(x - whole, below_one);
+    const scalar zero = cuda::copysign(0.0_scalar, x), edge = x != x ? x : zero;
     *whole_out = whole;
     return (x == 0) | !isfinite(x) ? edge : part;
   }

@@ -73,7 +73,9 @@ uint4 _join(uint4 c, int channel_bytes) {
 for scalar in uint:
   gentype _channel_value(uintn bits, int type, int bytes) { return bits; }
 for scalar in int:
-  gentype _channel_value(uintn bits, int type, int bytes) { return (int)(bits << (32 - 8 * bytes)) >> (32 - 8 * bytes); }
+  gentype _channel_value(uintn bits, int type, int bytes) {
+    return (int)(bits << (32 - 8 * bytes)) >> (32 - 8 * bytes);
+  }
 for scalar in float:
   // The other types are normalised: 0x10D0 to 0x10D3 are signed 8 and 16 bits, then unsigned.
   gentype _channel_value(uintn bits, int type, int bytes) {

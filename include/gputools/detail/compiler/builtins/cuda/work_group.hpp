@@ -56,7 +56,8 @@ void {mem_fence, read_mem_fence, write_mem_fence}(cl_mem_fence_flags flags) {
 void wait_group_events(int count, event_t* events) { __syncthreads(); }
 for scalar in integers half float double, n in 1..16:
   void _group_copy(gentype* to, const gentype* from, uint count, size_t to_stride, size_t from_stride) {
-    for (uint i = cl::get_local_linear_id(); i < count; i += cl::_group_size()) to[i * to_stride] = from[i * from_stride];
+    for (uint i = cl::get_local_linear_id(); i < count; i += cl::_group_size())
+      to[i * to_stride] = from[i * from_stride];
   }
   event_t async_work_group_copy(local gentype* to, const global gentype* from, size_t count, event_t event) {
     cl::_group_copy(to, from, count, 1, 1);
