@@ -18,7 +18,7 @@ constexpr int sum = items * (items + 1) / 2;
 
 void on_each_device(const std::function<void(Scope&, const gputools::Program&)>& test) {
   static const std::vector<gputools::Program> programs = build_everywhere(
-      std::string(embedded::atomics_cl.text), {.macro = "__opencl_c_atomic_order_seq_cst", .version = "CL3.0"});
+      std::string(embedded::atomics_cl.text), {.version = "CL3.0"});
   for (const gputools::Program& program : programs) {
     INFO(where(program));
     program.run([&](Scope& gpu) { test(gpu, program); });

@@ -108,9 +108,13 @@ for scalar in integers:
 for scalar in half float double:
   scalar _combine_add(scalar x, scalar y) { return x + y; }
   scalar _combine_mul(scalar x, scalar y) { return x * y; }
-  scalar _combine_{min, max}(scalar x, scalar y) { return cl::f${operation}(x, y); }
   scalar _identity_min() { return cl::_infinity(); }
   scalar _identity_max() { return -cl::_infinity(); }
+for scalar in float double:
+  scalar _combine_{min, max}(scalar x, scalar y) { return cl::f${operation}(x, y); }
+// NVIDIA's OpenCL has operators on half, but no functions.
+for scalar in half:
+  half _combine_{min, max}(half x, half y) { return cl::f${operation}<float>((float)x, (float)y); }
 for scalar in integers half float double:
   scalar _identity_{add, or, xor}() { return 0; }
   scalar _identity_mul() { return 1; }

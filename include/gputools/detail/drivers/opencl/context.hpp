@@ -87,9 +87,10 @@ class Context {
     cl_image_desc layout{};
     layout.image_type = image_type_of(shape.kind());
     layout.image_width = shape.extent[0];
-    layout.image_height = shape.extent[1];
-    layout.image_depth = shape.extent[2];
-    layout.image_array_size = shape.is_array ? shape.extent[shape.dimensions - 1] : 0;
+    const unsigned axes = shape.dimensions - (shape.is_array ? 1 : 0);
+    layout.image_height = axes >= 2 ? shape.extent[1] : 0;
+    layout.image_depth = axes == 3 ? shape.extent[2] : 0;
+    layout.image_array_size = shape.is_array ? shape.extent[axes] : 0;
     cl_int status = CL_SUCCESS;
     clhpp::Buffer pixels;  // The image keeps it alive.
     if (shape.is_buffer) pixels = clhpp::Buffer(context_, memory_flags(), shape.bytes(), nullptr, &status);

@@ -74,9 +74,11 @@ float _from_half(ushort bits) {
   asm("cvt.f32.f16 %0, %1;" : "=f"(r) : "h"(bits));
   return r;
 }
-for scalar in char uchar:
-  ushort _to_half<rounding>(scalar x) { return cl::_to_half<short>(x); }
-for scalar in short ushort int uint long ulong float double:
+// A float holds exactly every integer that does not overflow a half. The direct cvt.rn.f16.s32 is not safe: the
+// assembler of CUDA 13.0 can drop it after a comparison, and store the integer's own bits.
+for scalar in integers:
+  ushort _to_half<rounding>(scalar x) { return cl::_to_half<float>(x); }
+for scalar in float double:
   ushort _to_half<rounding>(scalar x) {
     ushort r;
     asm("cvt.${ptx_rounding}.f16.${ptx_type} %0, %1;" : "=h"(r) : "${register}"(x));

@@ -23,6 +23,7 @@ for scalar in half:
     return {cl::${name}<ushort>(lanes, x.bits, by)};
   }
   half _combine_{add, mul}(half x, half y) { return cl::_half_${operation}(x, y); }
+  half _combine_{min, max}(half x, half y) { return cl::${operation}(x, y); }
   half _identity_{add, mul, min, max}() { return cl::_narrow(cl::${name}<float>()); }
   int sub_group_non_uniform_all_equal(half x) { return cl::${name}<float>(cl::_widen(x)); }
 
