@@ -66,6 +66,14 @@ constexpr bool is_image(ParameterKind kind) noexcept {
   return kind >= ParameterKind::image2d && kind != ParameterKind::sampler;
 }
 
+/// A number, a vector or an array of numbers in a struct.
+struct Field {
+  std::string name{};            ///< Such as `corners[1].x`.
+  std::size_t offset = 0;        ///< In bytes, from the start of the outermost struct.
+  Scalar scalar = Scalar::none;  ///< The type of its numbers.
+  std::size_t count = 1;         ///< How many they are.
+};
+
 /// One parameter of a kernel. For a pointer, `scalar`, `lanes`, `size` and `alignment` describe what it points to.
 struct Parameter {
   std::string name{};                          ///< Its name, if known.
@@ -77,6 +85,7 @@ struct Parameter {
   std::size_t size = 0;                        ///< In bytes; 0 if unknown.
   std::size_t alignment = 1;                   ///< In bytes.
   bool pointer = false;  ///< Whether an `opaque` one is known to be a pointer. Its `size` is then the pointer's own.
+  std::vector<Field> fields{};  ///< A struct's first numbers, if they are known. Those in a union are left out.
 };
 
 /// What a kernel is called and what it takes.

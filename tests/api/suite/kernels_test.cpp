@@ -235,4 +235,44 @@ TEST_CASE("a kernel named like a built-in is found under its own name") {
   });
 }
 
+namespace {
+
+struct Body {
+  std::array<float, 4> place;
+  std::uint8_t kind;
+  std::uint8_t age;
+  std::int32_t cell;
+  std::array<Vector<float, 2>, 1> spin;
+};
+GPUTOOLS_STRUCT(Body, place, kind, age, cell, spin);
+
+}  // namespace
+
+TEST_CASE("a declared struct must have the size and the offsets of the kernel's, after a reload too") {
+  ON_EVERY_DEVICE;
+  const auto built = Program::from_source(device, declaration_of<Body>() + R"(
+    #define TAKES(name, members) typedef struct { members } name##_t; kernel void name(global name##_t* p) {}
+    kernel void same(Body body, global Body* out, local Body* held) { out->cell = body.cell; }
+    kernel void as_words(global uint* words) {}
+    TAKES(regrouped, float3 place; char bytes[2]; uint cell; float x; float y;)
+    TAKES(padded, float4 place; char bytes[4]; uint cell; float2 spin;)
+    TAKES(larger, float4 place; uchar kind; uchar age; int cell; float4 spin[2];)
+    TAKES(moved, float4 place; uchar kind; ushort age; int cell; float2 spin;)
+    TAKES(swapped, float4 place; int cell; uchar kind; uchar age; float2 spin;)
+    TAKES(retyped, float4 place; uchar kind; uchar age; float cell; float2 spin;))");
+  Program::from_binary(device, built.binary()).run([](Scope& gpu) {
+    const auto bodies = gpu.create_buffer<Body>(4);
+    const auto launch = [&](const char* name) { gpu.create_kernel(name, exactly(1)).run(bodies); };
+    gpu.create_kernel("same", exactly(1)).run(Body{{}, 1, 2, 3, {}}, bodies, LocalBuffer<Body>(1));
+    CHECK(gpu.read_buffer(bodies)[0].cell == 3);
+    CHECK_NOTHROW(launch("as_words"));
+    CHECK_NOTHROW(launch("padded"));
+    CHECK_NOTHROW(launch("regrouped"));
+    CHECK_ERROR(launch("larger"), "got Buffer<Body>, which has 32 bytes where the kernel's struct has 64");
+    CHECK_ERROR(launch("moved"), R"(which does not match the kernel's member "age", 1 ushort at byte 18)");
+    CHECK_ERROR(launch("swapped"), R"(member "cell", 1 int at byte 16)");
+    CHECK_ERROR(launch("retyped"), R"(member "cell", 1 float at byte 20)");
+  });
+}
+
 }  // namespace suite

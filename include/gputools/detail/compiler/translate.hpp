@@ -13,7 +13,9 @@
 #include <gputools/detail/compiler/text/includes.hpp>
 #include <gputools/detail/support/message.hpp>
 
+#include <cstddef>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -42,6 +44,34 @@ inline Translation translate_to_cuda(const backend::Source& source, Includes& in
     translation.kernels.back().dynamic_local = emitter::cuda::dynamic_locals(*function).size;
   }
   return translation;
+}
+
+/// Gives the parameters of `kernels`, which an OpenCL driver has described, the fields of their structs. Only the
+/// driver knows which way the source's conditionals go, so a struct gets none unless it has the driver's size here too.
+inline void add_fields(const backend::Source& source, std::string_view extensions,
+                       std::vector<backend::KernelSignature>& kernels) {
+  bool any_struct = false;
+  for (const backend::KernelSignature& kernel : kernels) {
+    for (const backend::Parameter& one : kernel.parameters)
+      any_struct = any_struct || (one.scalar == backend::Scalar::none && one.size != 0);
+  }
+  if (!any_struct) return;
+  try {
+    Includes includes(source);
+    const TokenStream stream = Preprocessor(source, includes, extensions, false).run();
+    const syntax::DefaultArithmetic arithmetic;
+    const syntax::Unit unit = syntax::parse(stream, syntax::dialect_of(source.options));
+    for (backend::KernelSignature& kernel : kernels) {
+      for (const syntax::Function* function : unit.functions) {
+        if (function->name != kernel.name || function->parameters.size() != kernel.parameters.size()) continue;
+        for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
+          backend::Parameter parsed = describe_parameter(*function->parameters[i]);
+          if (parsed.size == kernel.parameters[i].size) kernel.parameters[i].fields = std::move(parsed.fields);
+        }
+      }
+    }
+  } catch (const BuildError&) {  // Sizes alone are compared then.
+  }
 }
 
 }  // namespace gputools::detail

@@ -5,6 +5,7 @@
 
 #include <gputools/buffer.hpp>
 #include <gputools/detail/front/element.hpp>
+#include <gputools/detail/front/element_type.hpp>
 #include <gputools/detail/front/interface.hpp>
 #include <gputools/detail/support/small_vector.hpp>
 #include <gputools/image.hpp>
@@ -35,7 +36,9 @@ concept PlainValue = std::is_trivially_copyable_v<T> && !RefersToHost<T>;
 template <class T>
 constexpr Given given_as(Given::Kind kind, std::size_t count = 1, std::uint64_t word = 0,
                          BlockCore* block = nullptr) noexcept {
-  return {kind, scalar_of<T>(), ComponentsOf<T>::count, sizeof(T), count, word, nullptr, block};
+  const ElementType* declared = nullptr;
+  if constexpr (Declared<T>) declared = &element_type<T>;
+  return {kind, scalar_of<T>(), ComponentsOf<T>::count, sizeof(T), count, word, nullptr, block, declared};
 }
 
 template <class B, PlainValue T>

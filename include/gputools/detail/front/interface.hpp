@@ -31,6 +31,7 @@ class DeviceCore;
 class ProgramCore;
 class QueueCore;
 struct KernelCore;
+struct ElementType;
 struct FaultRecord;
 struct Recording;
 
@@ -80,6 +81,7 @@ struct Given {
   std::uint64_t word;
   const void* bytes;  ///< A value that has not been kept.
   BlockCore* block;
+  const ElementType* declared;  ///< The layout of a struct declared with GPUTOOLS_STRUCT.
 };
 
 struct LaunchSettings {

@@ -67,6 +67,7 @@ class Compiler {
       program = build_text(source, text, info);
       resolve_types(adapter_, context_, text, info.flags, info.kernels);
     }
+    if (source.options.language == Language::opencl_c) add_fields(source, adapter_.extensions, info.kernels);
     return {adapter_, std::move(program), std::move(info), {}, caches_text() ? text_marker + text : ""};
   }
 

@@ -23,6 +23,7 @@ inline constexpr std::uint64_t opencl_c_flag = 1;
 inline constexpr std::uint64_t starts_early_flag = 2;
 inline constexpr std::uint64_t read_only_flag = 1;
 inline constexpr std::uint64_t pointer_flag = 2;
+inline constexpr std::uint64_t fields_flag = 4;
 
 /// An opened container, which refers to its bytes.
 struct Container {
@@ -42,6 +43,16 @@ inline std::string seal(ByteWriter& out) {
 inline bool is_sealed(std::string_view bytes) {
   return bytes.size() >= 8 &&
          ByteReader(bytes, "binary").seek(bytes.size() - 8).number() == checksum(bytes.substr(0, bytes.size() - 8));
+}
+
+inline void pack_fields(ByteWriter& out, const std::vector<backend::Field>& fields) {
+  out.number(fields.size());
+  for (const backend::Field& field : fields) {
+    out.text(field.name);
+    out.number(field.offset);
+    out.number(static_cast<std::uint64_t>(field.scalar));
+    out.number(field.count);
+  }
 }
 
 inline std::string pack(std::string_view backend_name, const backend::ModuleInfo& info, std::string_view code) {
@@ -67,9 +78,11 @@ inline std::string pack(std::string_view backend_name, const backend::ModuleInfo
       out.number(static_cast<std::uint64_t>(parameter.kind));
       out.number(static_cast<std::uint64_t>(parameter.scalar));
       out.number(parameter.lanes);
-      out.number((parameter.read_only ? read_only_flag : 0) | (parameter.pointer ? pointer_flag : 0));
+      out.number((parameter.read_only ? read_only_flag : 0) | (parameter.pointer ? pointer_flag : 0) |
+                 (parameter.fields.empty() ? 0 : fields_flag));
       out.number(parameter.size);
       out.number(parameter.alignment);
+      if (!parameter.fields.empty()) pack_fields(out, parameter.fields);
     }
   }
   out.text(code);
@@ -89,6 +102,13 @@ inline backend::Parameter unpack_parameter(ByteReader& in) {
   parameter.pointer = (flags & pointer_flag) != 0;
   parameter.size = in.number();
   parameter.alignment = in.number();
+  for (std::uint64_t left = (flags & fields_flag) != 0 ? in.number() : 0; left > 0; --left) {
+    const backend::Field& field = parameter.fields.emplace_back(
+        backend::Field{std::string(in.text()), in.number(), static_cast<backend::Scalar>(in.number()), in.number()});
+    if (field.scalar > backend::Scalar::f64 || field.count > parameter.size) {
+      fail_binary({"the member \"", field.name, "\" has a type that this release does not know"});
+    }
+  }
   if (parameter.kind > backend::ParameterKind::image2d_array || parameter.scalar > backend::Scalar::f64 ||
       parameter.alignment == 0) {
     fail_binary({"parameter \"", parameter.name, "\" has a type that this release does not know"});

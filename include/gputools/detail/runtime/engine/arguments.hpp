@@ -8,6 +8,7 @@
 #include <gputools/detail/runtime/engine/check.hpp>
 #include <gputools/detail/runtime/engine/device_text.hpp>
 #include <gputools/detail/runtime/engine/numbers.hpp>
+#include <gputools/detail/runtime/engine/struct_match.hpp>
 #include <gputools/detail/runtime/memory/block.hpp>
 #include <gputools/sampler.hpp>
 #include <gputools/settings.hpp>
@@ -34,7 +35,9 @@ inline std::string given_text(const Given& given) {
   constexpr std::array names{"",         "int8_t",  "uint8_t",  "int16_t", "uint16_t", "int32_t",
                              "uint32_t", "int64_t", "uint64_t", "Half",    "float",    "double"};
   std::string type = names[static_cast<std::size_t>(given.scalar)];
-  if (given.scalar == Scalar::none) {
+  if (given.declared != nullptr) {
+    type = given.declared->name;
+  } else if (given.scalar == Scalar::none) {
     type = concat({given.element_size, "-byte ", given.kind == Given::Kind::value ? "value" : "elements"});
   } else if (given.components > 1) {
     type = concat({"Vector<", type, ", ", given.components, '>'});
@@ -101,6 +104,7 @@ class ArgumentBinder {
   }
 
   void bind_next(const Given& given) {
+    if (given.declared != nullptr) check_declared(given, parameter(index_));
     bind_one(given, parameter(index_));
     ++index_;
   }
@@ -125,6 +129,21 @@ class ArgumentBinder {
       case Given::Kind::sampler: break;
     }
     bind_sampler(given, wanted);
+  }
+
+  /// A declared struct still suits a pointer to numbers or to `void`, as any other does.
+  [[gnu::noinline]] void check_declared(const Given& given, const Parameter& wanted) const {
+    const bool by_value = given.kind == Given::Kind::value;
+    if (wanted.kind != (by_value ? Kind::value : given.kind == Given::Kind::local ? Kind::local : Kind::buffer)) return;
+    if (wanted.scalar != Scalar::none || wanted.size == 0) return;
+    if (wanted.size != given.element_size) {
+      refuse(given, {", which has ", given.element_size, " bytes where the kernel's struct has ", wanted.size});
+    }
+    if (const backend::Field* field = first_misplaced(*given.declared, wanted.fields)) {
+      refuse(given, {", which does not match the kernel's member \"", field->name, "\", ", field->count, ' ',
+                     backend::name_of(field->scalar), " at byte ", field->offset,
+                     ". declaration_of gives a struct that does"});
+    }
   }
 
   static bool has_size(const Parameter& wanted, std::size_t size) noexcept {

@@ -8,7 +8,10 @@
 #include <gputools/detail/compiler/text/abi.hpp>
 #include <gputools/detail/support/message.hpp>
 
+#include <cstddef>
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace gputools::detail::syntax {
 
@@ -41,6 +44,28 @@ inline backend::ParameterKind parameter_kind_of(Shape shape) {
   }
 }
 
+/// Lists the numbers of `type`, which lies at `offset` and is called `name`. A few hundred are enough to compare.
+inline void list_fields(const Type& type, const std::string& name, std::size_t offset,
+                        std::vector<backend::Field>& fields) {
+  constexpr std::size_t most = 256;
+  if (fields.size() == most || (type.is_record() && type.record->is_union)) return;
+  if (type.is_numeric()) {
+    fields.push_back({name, offset, type.scalar, type.components});
+  } else if (type.is_array() && type.target->is_numeric() && type.target->components != 3) {
+    fields.push_back({name, offset, type.target->scalar, type.count * type.target->components});
+  } else if (type.is_array()) {
+    const std::size_t before = fields.size();
+    for (std::size_t i = 0; i < type.count && fields.size() < most && (i == 0 || fields.size() > before); ++i) {
+      list_fields(*type.target, concat({name, '[', i, ']'}), offset + i * size_of(*type.target), fields);
+    }
+  } else if (type.is_record()) {
+    for (const Member& member : type.record->members) {
+      const char* dot = name.empty() || member.name.empty() ? "" : ".";
+      list_fields(member.type, concat({name, dot, member.name}), offset + member.offset, fields);
+    }
+  }
+}
+
 inline backend::Parameter describe_parameter(const Variable& variable) {
   using backend::ParameterKind;
   const Type& type = variable.type;
@@ -60,6 +85,7 @@ inline backend::Parameter describe_parameter(const Variable& variable) {
   parameter.lanes = data.components;
   parameter.size = size_of(data);
   parameter.alignment = alignment_of(data);
+  if (data.is_record() && data.record->depth <= 8) list_fields(data, "", 0, parameter.fields);
   return parameter;
 }
 
