@@ -47,7 +47,7 @@ inline Translation translate_to_cuda(const backend::Source& source, Includes& in
 }
 
 /// Gives the parameters of `kernels`, which an OpenCL driver has described, the fields of their structs. Only the
-/// driver knows which way the source's conditionals go, so a struct gets none unless it has the driver's size here too.
+/// driver knows its own macros, so there are none if the source may test one, or if a struct has another size here.
 inline void add_fields(const backend::Source& source, std::string_view extensions,
                        std::vector<backend::KernelSignature>& kernels) {
   bool any_struct = false;
@@ -59,6 +59,9 @@ inline void add_fields(const backend::Source& source, std::string_view extension
   try {
     Includes includes(source);
     const TokenStream stream = Preprocessor(source, includes, extensions, false).run();
+    for (const std::string_view name : stream.missing_macros) {
+      if (name.starts_with('_') && name != "__cplusplus" && !name.starts_with("__CUDA") && name != "__NVCC__") return;
+    }
     const syntax::DefaultArithmetic arithmetic;
     const syntax::Unit unit = syntax::parse(stream, syntax::dialect_of(source.options));
     for (backend::KernelSignature& kernel : kernels) {

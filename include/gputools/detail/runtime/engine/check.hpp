@@ -79,7 +79,7 @@ inline backend::KernelSignature checked_signature(backend::KernelSignature kerne
 inline std::vector<Given> checked_arguments(const GivenArguments& given, BlockCore* fault, std::uint64_t legend) {
   std::vector<Given> list(given.direct.begin(), given.direct.end());
   const auto add = [&](Given::Kind kind, std::size_t count, std::uint64_t word, BlockCore* block = nullptr) {
-    list.push_back({kind, backend::Scalar::u64, 1, 8, count, word, nullptr, block});
+    list.push_back({kind, backend::Scalar::u64, 1, 8, count, word, nullptr, block, nullptr});
   };
   add(Given::Kind::buffer, sizeof(FaultRecord::Words) / 8, 0, fault);
   add(Given::Kind::number, 1, legend);

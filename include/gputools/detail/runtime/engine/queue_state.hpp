@@ -26,7 +26,7 @@
 namespace gputools::detail {
 
 /// What is known of a queue's progress: which epochs have finished, what can be let go of then, and how another queue
-/// waits for this one. QueueRuns adds the runs that hold it, and RunQueue the work that they can queue.
+/// waits for this one.
 template <class B>
 class QueueState : public QueueCore, public Timeline {
  public:
