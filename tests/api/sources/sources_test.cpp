@@ -98,7 +98,7 @@ TEST_CASE("a float or a double in defines reaches the kernel exactly, and with i
   using Limits = std::numeric_limits<float>;
   const std::vector<float> values{1.0F / 3, -0.0F, -1e-9F, Limits::max(), Limits::denorm_min(), -Limits::infinity()};
   gputools::BuildOptions options{.defines = {{"TWO", 2.0}, {"NOT_A_NUMBER", Limits::quiet_NaN()}}};
-  std::string body = "*out = 1 / TWO == 0.5f && NOT_A_NUMBER != NOT_A_NUMBER;";
+  std::string body = "*out = 1 / TWO == 0.5f && isnan(NOT_A_NUMBER);";
   for (std::size_t i = 0; i < values.size(); ++i) {
     const std::string name = "F" + std::to_string(i);
     options.defines.emplace_back(name, values[i]);

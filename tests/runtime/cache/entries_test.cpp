@@ -218,6 +218,18 @@ TEST_CASE("the flags that PTX does not hold reach the driver's compiler") {
   });
 }
 
+TEST_CASE("a quick build turns OpenCL's optimiser off, unless inline PTX uses the carry flag") {
+  const Cache cache("opencl");
+  cache.process([] {
+    configure({.quick_builds = true});
+    hits();
+    REQUIRE_THAT(machine().opencl_flags, ContainsSubstring("-cl-opt-disable"));
+    (void)Program::from_source(Device::best(), std::string(answer_source) + "#define ADD \"add.cc.u32\"\n",
+                               answering(0));
+    REQUIRE_THAT(machine().opencl_flags, !ContainsSubstring("-cl-opt-disable"));
+  });
+}
+
 TEST_CASE("PoCL is not asked for a binary to cache, unless its own cache is off") {
   const Cache cache("opencl");
   cache.process([] {

@@ -58,7 +58,7 @@ class Compiler {
     Includes includes(source);
     std::string text = flatten_for_opencl(source, includes, adapter_.extensions, has_nvidia_compiler(adapter_));
     backend::ModuleInfo info{
-        .target = adapter_.info.name, .dependencies = includes.dependencies(), .flags = flags_for(source)};
+        .target = adapter_.info.name, .dependencies = includes.dependencies(), .flags = flags_for(source, text)};
     clhpp::Program program = build_text(source, text, info);
     const std::vector<TypeAlias> handles = resolve_types(adapter_, context_, text, info.flags, info.kernels);
     if (!handles.empty()) {
@@ -101,13 +101,14 @@ class Compiler {
   [[nodiscard]] bool caches_text() const { return is_pocl(adapter_) && environment("POCL_KERNEL_CACHE") != "0"; }
 
   /// Each flag has a space after it.
-  [[nodiscard]] std::string flags_for(const backend::Source& source) const {
+  [[nodiscard]] std::string flags_for(const backend::Source& source, std::string_view text) const {
     std::string flags;
     for (const std::string& flag : source.options.flags) append(flags, {flag, ' '});
     if (source.options.language == Language::opencl_c && flags.find("-cl-std=") == std::string::npos) {
       flags += "-cl-std=CL1.2 ";
     }
-    if (source.quick) flags += "-cl-opt-disable ";
+    // Inline PTX may pass its carry flag from one small function to the next, which works only if they are inlined.
+    if (source.quick && text.find(".cc.") == std::string_view::npos) flags += "-cl-opt-disable ";
     // It declares the image functions only for OpenCL C 3.0.
     if (adapter_.is_pocl_7_or_later() && adapter_.info.max_image2d[0] != 0) flags += "-D__opencl_c_images=1 ";
     return flags;
