@@ -60,17 +60,13 @@ std::string first_wrong_component(const gputools::Device& device, const Sample& 
   return {};
 }
 
-bool has_half(const gputools::Device& device) {
-  const char* source = "#ifdef cl_khr_fp16\nkernel void yes(int n) {}\n#else\nkernel void no(int n) {}\n#endif";
-  return gputools::Program::from_source(device, source).kernel_names().front() == "yes";
-}
-
 /// Checks the best device that has this back end. Returns false if none does.
 bool check_backend(const char* backend) {
   for (const gputools::Device& device : support::every_device()) {
     if (device.backend_name() != std::string(backend)) continue;
     INFO(support::describe(device));
-    check_every_seed(has_half(device), [&](const Sample& sample) { return first_wrong_component(device, sample); });
+    check_every_seed(device.supports("cl_khr_fp16"),
+                     [&](const Sample& sample) { return first_wrong_component(device, sample); });
     return true;
   }
   return false;

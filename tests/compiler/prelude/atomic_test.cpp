@@ -17,8 +17,8 @@ constexpr int items = 4 * 64;
 constexpr int sum = items * (items + 1) / 2;
 
 void on_each_device(const std::function<void(Scope&, const gputools::Program&)>& test) {
-  static const std::vector<gputools::Program> programs = build_everywhere(
-      std::string(embedded::atomics_cl.text), {.version = "CL3.0"});
+  static const std::vector<gputools::Program> programs =
+      build_everywhere(std::string(embedded::atomics_cl.text), {.version = "CL3.0"});
   for (const gputools::Program& program : programs) {
     INFO(where(program));
     program.run([&](Scope& gpu) { test(gpu, program); });

@@ -1,5 +1,6 @@
 // The prelude as text: which overload a call gets, what is refused, and that NVRTC accepts every definition.
 
+#include <gputools/detail/compiler/builtins/opencl_supplement.hpp>
 #include <gputools/detail/compiler/builtins/prelude.hpp>
 
 #include "checks.hpp"
@@ -157,6 +158,23 @@ TEST_CASE("printf's formats become ones that CUDA has, or are refused") {
   CHECK(printed("%s", "int") == "printf: %s cannot print int");
   CHECK(printed("%n", "global int*") == "printf: %n is not a conversion of OpenCL C");
   CHECK(printed("50%", "") == "printf: % is not a conversion of OpenCL C");
+}
+
+TEST_CASE("an OpenCL driver is given only the functions that it lacks and the source calls") {
+  using gputools::detail::OpenClDriver;
+  const auto text = [](const std::vector<std::string_view>& names, const OpenClDriver& driver) {
+    return gputools::detail::opencl_supplement(names, driver);
+  };
+  const OpenClDriver basic{.extensions = "cl_khr_subgroups", .version = 300};
+  CHECK(text({"sin", "atomic_fetch_add"}, {.version = 200}).empty());
+  CHECK(text({"sub_group_reduce_add"}, basic).empty());
+  CHECK(text({"sub_group_shuffle", "intel_sub_group_shuffle"}, basic).empty());
+  CHECK(text({"atomic_float", "atomic_fetch_add"}, {.extensions = "cl_ext_float_atomics", .version = 300}).empty());
+  CHECK_THAT(text({"sub_group_shuffle", "get_sub_group_size"}, basic),
+             ContainsSubstring("#define get_sub_group_size ") && !ContainsSubstring("reduce") &&
+                 !ContainsSubstring("#define cl_khr") && !ContainsSubstring("shfl"));
+  CHECK_THAT(text({"sub_group_shuffle"}, {.is_nvidia = true}),
+             ContainsSubstring("#define cl_khr_subgroup_shuffle 1") && ContainsSubstring("shfl.sync.idx"));
 }
 
 TEST_CASE("NVRTC accepts every built-in for every scalar type") {
