@@ -112,7 +112,7 @@ TEST_CASE("compound literals and __shared__ on a pointer parameter build, and wh
   const BuildOptions options{.language = Language::native, .headers = {{"pair.h", R"(
     #define LOCAL __shared__
     #define ONE (Pair){1, 0}
-    #define MAKE(kind, x) ((Pa##kind){x, x})
+    #define MAKE(kind, x) (Pa##kind){x, x}
     #define DECLARE(what) what;
     struct Pair {
       ushort a, b;

@@ -1,6 +1,7 @@
 // A libFuzzer target for everything that reads a user's source. Any input must give text or a BuildError.
 
 #include <gputools/detail/compiler/preprocess/driver_text.hpp>
+#include <gputools/detail/compiler/preprocess/nvcc_dialect.hpp>
 #include <gputools/detail/compiler/preprocess/scan.hpp>
 #include <gputools/detail/compiler/text/flags.hpp>
 #include <gputools/detail/compiler/text/text.hpp>
@@ -33,6 +34,8 @@ bool fuzz::translates(std::string_view bytes) {
   if (bytes.starts_with("// CL3.0")) source.options.flags = {"-cl-std=CL3.0"};
   detail::Includes includes(source, detail::Includes::Reach::memory);
   const detail::IncludeScan scan(includes);
+  const detail::NvccDialect dialect(scan.files);
+  for (const detail::ScannedFile& file : scan.files) detail::with_scanned_names(file, dialect.adapt(file));
   succeeds([&] { detail::flatten_for_opencl(source, includes, "cl_khr_fp64"); });
   return succeeds([&] { detail::translate_to_cuda(source, includes); });
 }

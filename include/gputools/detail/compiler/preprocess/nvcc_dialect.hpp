@@ -50,19 +50,28 @@ class NvccDialect {
   void note_macro(Tokens definition) {
     if (definition.size() < 2) return;
     if (definition.size() == 2 && definition[1].text == "__shared__") shared_words_.insert(definition[0].text);
-    if (definition[1].text == "(" && !definition[1].space_before) not_functions_.insert(definition[0].text);
+    if (body_of(definition) != 1) not_functions_.insert(definition[0].text);
+  }
+
+  /// Where a macro's body starts, after its name and any parameters.
+  static std::size_t body_of(Tokens definition) {
+    if (definition.size() < 2 || definition[1].text != "(" || definition[1].space_before) return 1;
+    std::size_t at = 1;
+    while (at < definition.size() && definition[at].text != ")") ++at;
+    return at + 1;
   }
 
   [[nodiscard]] std::vector<std::size_t> needless_tokens(Tokens tokens, bool is_definition) const {
     std::vector<std::size_t> needless;
     std::vector<std::size_t> open;  // The parentheses around this token.
+    const std::size_t body = is_definition ? body_of(tokens) : 0;
     for (std::size_t at = 1; at < tokens.size(); ++at) {
       const std::string_view text = tokens[at].text;
       if (text == "(") open.push_back(at);
       if (open.empty()) continue;
       if (shared_words_.contains(text) && is_pointer_parameter(tokens, open.back(), at)) needless.push_back(at);
       if (text != ")") continue;
-      const bool starts_body = is_definition && open.back() == 1 && tokens[1].space_before;
+      const bool starts_body = open.back() == body;
       if (is_literal_type(tokens, open.back(), at) && (starts_body || starts_expression(tokens, open.back()))) {
         needless.insert(needless.end(), {open.back(), at});
         if (is_listed(tokens[open.back() + 1].text, "struct union const")) needless.push_back(open.back() + 1);
