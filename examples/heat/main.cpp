@@ -2,6 +2,7 @@
 
 #include <gputools/algorithm.hpp>
 #include <gputools/gputools.hpp>
+#include <gputools/trace.hpp>
 
 #include <cstddef>
 #include <exception>
@@ -31,6 +32,7 @@ static void add_chip(Scope& gpu, const Buffer<float>& power, Vector<float, 2> ce
 }
 
 static Buffer<float> settle(Scope& gpu, const Buffer<float>& power) {
+  const TraceRange range("settle");
   auto even = gpu.create_buffer<float>(width * height, 0);
   auto odd = gpu.create_buffer<float>(width * height);
   auto spread = gpu.create_kernel("spread", cover({width, height}));
