@@ -6,7 +6,7 @@ stage_intel() {
   intel=$(conda_package intel intel-opencl-rt)
   build_targets all_examples all_tests
   # The runtime needs the newer C++ library that comes with it. The folder of vendors hides every other driver.
-  export LD_LIBRARY_PATH=$intel/lib OCL_ICD_VENDORS=$intel/etc/OpenCL/vendors GPUTOOLS_BACKEND=opencl
+  export LD_LIBRARY_PATH=$intel/lib OCL_ICD_VENDORS=$intel/etc/OpenCL/vendors CUDA_VISIBLE_DEVICES=-1
   # The tests would skip their work if it did not load.
   "$build/bin/add"
   ctest --test-dir "$build" --parallel "$jobs" --output-on-failure --no-tests=error --exclude-regex '_large$'
@@ -31,16 +31,20 @@ stage_nvrtc() {
 
 stage_oclgrind() { tests/sanitize oclgrind; }
 
+# record PROGRAM [ARGUMENTS...] builds and runs one of ours, and keeps each source that it gives to OpenCL.
+record() {
+  build_targets record_sources "$1"
+  GPUTOOLS_TEST_SOURCES=$work/amdgcn LD_PRELOAD=$build/bin/librecord_sources.so GPUTOOLS_BACKEND=opencl \
+    GPUTOOLS_CACHE_SIZE=0 "$build/bin/$1" "${@:2}" >/dev/null
+}
+
 # The kernels need the macros and the text that their host code adds, so they are recorded as PoCL builds them.
 stage_amdgcn() {
   local sources=$work/amdgcn program
-  build_targets add test_fft small_runs test_node_sort test_algorithms record_sources
   mkdir "$sources"
-  for program in "$build"/bin/{add,test_fft,small_runs,test_node_sort,test_algorithms}; do
-    GPUTOOLS_TEST_SOURCES=$sources LD_PRELOAD=$build/bin/librecord_sources.so GPUTOOLS_BACKEND=opencl \
-      GPUTOOLS_CACHE_SIZE=0 "$program" >/dev/null
-  done
-  for program in examples/node/kernels/{histogram,sha256}.cl examples/compile/saxpy.cl; do
+  for program in add heat graph test_fft small_runs test_algorithms; do record "$program"; done
+  record tune --trials 2
+  for program in examples/node/kernels/*.cl examples/compile/saxpy.cl; do
     cp "$program" "$sources" && echo -cl-std=CL1.2 >"$sources/$(basename "$program" .cl).flags"
   done
   local files=("$sources"/*.cl)
