@@ -106,7 +106,7 @@ class Case {
   /// A slice with `data`, in a buffer that has a guard on both sides.
   template <class T>
   Slice<T> upload(const std::vector<T>& data) {
-    const Slice<T> slice = output<T>(data.size());
+    Slice<T> slice = output<T>(data.size());
     gpu.write_from_buffer(slice, data);
     return slice;
   }
@@ -126,6 +126,7 @@ class Case {
     const std::vector<T> got = gpu.read_buffer(slice);
     REQUIRE(got.size() == expected.size());
     std::size_t same = 0;
+    // NOLINTNEXTLINE(*-suspicious-memory-comparison): a NaN and the sign of zero must match too.
     while (same < got.size() && std::memcmp(&got[same], &expected[same], sizeof(T)) == 0) ++same;
     REQUIRE(same == expected.size());
   }

@@ -68,24 +68,30 @@ constexpr Builtin builtin_of(bool floating) {
 }
 
 template <class T, Builtin builtin>
-inline constexpr T identity_of = [] {
-  using Component = ComputedAs<T>;
-  using Limits = std::numeric_limits<Component>;
-  Component identity{};
-  if constexpr (builtin == Builtin::multiplies) identity = 1;
-  if constexpr (builtin == Builtin::bit_and) identity = static_cast<Component>(-1);
-  if constexpr (builtin == Builtin::minimum) identity = Limits::max();
-  if constexpr (builtin == Builtin::maximum) identity = Limits::lowest();
-  if constexpr (builtin == Builtin::float_minimum) identity = Limits::infinity();
-  if constexpr (builtin == Builtin::float_maximum) identity = -Limits::infinity();
+constexpr T identity_component() noexcept {
+  using Bounds = std::numeric_limits<T>;
+  if constexpr (builtin == Builtin::multiplies) return 1;
+  if constexpr (builtin == Builtin::bit_and) return static_cast<T>(-1);
+  if constexpr (builtin == Builtin::minimum) return Bounds::max();
+  if constexpr (builtin == Builtin::maximum) return Bounds::lowest();
+  if constexpr (builtin == Builtin::float_minimum) return Bounds::infinity();
+  if constexpr (builtin == Builtin::float_maximum) return -Bounds::infinity();
+  return 0;
+}
+
+template <class T>
+constexpr T repeated(ComputedAs<T> component) noexcept {
   if constexpr (ComponentsOf<T>::count == 1) {
-    return T{identity};
+    return component;
   } else {
     T vector{};
-    for (std::size_t k = 0; k < ComponentsOf<T>::count; ++k) vector[k] = identity;
+    for (std::size_t k = 0; k < ComponentsOf<T>::count; ++k) vector[k] = component;
     return vector;
   }
-}();
+}
+
+template <class T, Builtin builtin>
+inline constexpr T identity_of = repeated<T>(identity_component<ComputedAs<T>, builtin>());
 
 template <class T, class Op>
 Operation operation_of(const char* call, const Op& op) {
