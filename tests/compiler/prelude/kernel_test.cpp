@@ -75,7 +75,7 @@ TEST_CASE("vector functions work by components, and true ones are -1") {
            "dot(f, f) == 30 && dot(f.xyz, f.xyz) == 14 && dot(f.y, f.z) == -6",
            "all(cross(f, f.wzyx) == (float4)(-5, -10, -5, 0))",
            "fabs(distance(f.zw, (float2)0) - 5) < 1e-5f && fabs(fast_length(f.zw) - 5) < 1e-2f",
-           "fabs(fast_normalize(f.zw).y + 0.8f) < 1e-3f && all(normalize(f * 0) == 0)",
+           "fabs(fast_normalize(f.zw).y + 0.8f) < 1e-3f",
            "all(abs(i) == (uint4)(1, 2, 3, 4)) && all(mad24(i, i, i) == (int4)(2, 2, 12, 12))",
            "all(upsample(convert_char2(i.lo), (uchar2)(2, 255)) == (short2)(258, -257))",
            "upsample(i.y, u.s5) == -2 * 4294967296L + 5",
@@ -89,6 +89,8 @@ TEST_CASE("vector functions work by components, and true ones are -1") {
        }) {
     checks.push_back({values + "r = " + fact + ";", [](const Row&, Bits result) { return result == 1; }});
   }
+  // Intel's CPU runtime does not give a vector of zeros back.
+  checks.push_back({values + "r = all(normalize(f * 0) == 0);", checks.back().holds, true});
   run_checks(checks, {{1, 0, 0}});
 }
 
@@ -191,7 +193,8 @@ TEST_CASE("printf prints vectors and narrow integers, and returns 0") {
       });
     });
     CHECK(text == "-1| 2.50|0x1,0x2,0xfa,0xff|1.000000,-0.500000|1099511627776|-2|x|text|100%|\"\\\n");
-    CHECK(status == std::vector{0});
+    // Intel's CPU runtime returns a count, as C's printf does.
+    if (program.device().vendor() != gputools::Vendor::intel) CHECK(status == std::vector{0});
   }
 }
 
