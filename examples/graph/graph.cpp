@@ -96,7 +96,7 @@ Search breadth_first(Scope& gpu, const Graph& graph, Index start) {
   Slice<Index> frontier = room.slice(0, 1);
   gpu.fill(frontier, start);
 
-  for (Index depth = 0; frontier.size() > 0; ++depth) {
+  for (Index depth = 0; !frontier.empty(); ++depth) {
     scatter(gpu, expression<Index>(frontier.size(), "depth", arg("depth", depth)), frontier, search.depths);
     search.reached += frontier.size();
     search.deepest = depth;
