@@ -1,6 +1,6 @@
 // Each CASE is in bounds when `off` is 0. When it is 1, the case has one fault, which the comment on its line describes.
 // `in` and `out` have 8 elements, `table` 4, `bodies` 2, `shared` 4 and `none` is null.
-#define CASE(...) case __LINE__: { __VA_ARGS__; } break;
+#define CASE(code) case __LINE__: { code; } break;
 
 typedef struct { float mass; int cells[3]; } Body;
 typedef struct { global int* data; } View;

@@ -183,6 +183,7 @@ TEST_CASE("Elements of another size than the kernel's struct are refused only un
         CHECK(is_refused(gpu.create_buffer<Tight>(2), LocalBuffer<Padded>(1)) == is_on);
         CHECK(is_refused(gpu.create_buffer<Padded>(2), LocalBuffer<Tight>(2)) == is_on);
         CHECK(!is_refused(gpu.create_buffer<Padded>(2), LocalBuffer<Padded>(1)));
+        CHECK(!is_refused(gpu.create_buffer<std::byte>(32), LocalBuffer<std::byte>(32)));
       });
     }
   }

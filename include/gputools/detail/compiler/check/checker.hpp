@@ -43,10 +43,10 @@ struct Context {
   /// Whether an untraced pointer into `space` is sought among the objects there. If not, it passes every test.
   [[nodiscard]] bool seeks_in(Space space) const {
     if (space != Space::private_memory) return space != Space::generic;
-    return has_untraced_private && !has_nameless_target && targets.size() <= most_targets;
+    return has_untraced_private && !has_nameless_target && most_targets <= target_limit;
   }
 
-  static constexpr std::size_t most_targets = 32;
+  static constexpr std::size_t target_limit = 32;
 
   const syntax::Unit& unit;
   const std::vector<std::string>& files;
@@ -57,8 +57,11 @@ struct Context {
 
   // What writing the program finds out. If it has untraced pointers, it is written again with this in hand.
   std::vector<const Variable*> escaped{};  ///< Pointers whose address is taken, so that they may change unseen.
-  std::vector<const Variable*> targets{};  ///< The private variables that some pointer leads to.
-  bool has_nameless_target = false;        ///< Whether one leads to a compound literal or a function's result.
+  /// A *target* is a private variable that some pointer leads to. By `Function::rank`, this is how many can be alive at
+  /// once in that function and those that it calls.
+  std::vector<std::size_t> targets = std::vector<std::size_t>(unit.reached.size());
+  std::size_t most_targets = 0;
+  bool has_nameless_target = false;  ///< Whether a pointer leads to a compound literal or a function's result.
   bool has_untraced = false;
   bool has_untraced_private = false;
   std::size_t most_known = 0;  ///< The most objects that an untraced pointer may lead to in one kernel.
@@ -122,6 +125,8 @@ class Checker final : public emitter::opencl::Emitter {
   std::string prologue_;  // Declares the temporaries and the origins.
   std::size_t temporaries_ = 0;
   std::size_t known_ = 0;
+  std::size_t first_target_ = 0;  // Those before it belong to the functions that this one calls.
+  std::vector<const Variable*> targets_;
   std::unordered_map<const void*, std::size_t> slots_;
 };
 

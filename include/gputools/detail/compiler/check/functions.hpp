@@ -10,6 +10,7 @@
 #include <gputools/detail/compiler/emit/opencl/statements.hpp>
 #include <gputools/detail/compiler/emit/writer.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -74,7 +75,11 @@ inline std::string Checker::head() {
 
 inline std::string Checker::definition() {
   if (is_entry_) prologue_ = " __gt_state __gt_own = {0}; private __gt_state* __gt_s = &__gt_own;";
-  if (context_.seeks_in(Space::private_memory)) known_ = context_.targets.size();
+  if (context_.seeks_in(Space::private_memory)) known_ = context_.most_targets;
+  for (const syntax::Entity* used : function_.uses) {
+    if (used->is_function)
+      first_target_ = std::max(first_target_, context_.targets[static_cast<const Function*>(used)->rank]);
+  }
   emitter::Writer out(files_);
   out.place(*function_.where);
   out.write({head(), " {"});
@@ -84,7 +89,9 @@ inline std::string Checker::definition() {
   }
   emitter::Writer body(files_, *function_.where);
   block_items(body, function_.body);
-  if (known_ > context_.most_known) context_.most_known = known_;
+  context_.targets[function_.rank] = first_target_ + targets_.size();
+  context_.most_targets = std::max(context_.most_targets, context_.targets[function_.rank]);
+  context_.most_known = std::max(context_.most_known, known_);
   out.write({prologue_, body.text(), is_entry_ ? return_statement(nullptr) : "", '}'});
   return out.text();
 }

@@ -48,14 +48,14 @@ inline Code Checker::pointer_to_object(const Expr& e) {
   const Expr& whole = whole_of(e.operands[0]);
   if (whole.type.space != Space::private_memory || is_pointed_to(whole)) return code;
   context_.has_nameless_target = context_.has_nameless_target || whole.kind != Expr::Kind::variable;
-  std::vector<const Variable*>& targets = context_.targets;
   const auto index =
-      static_cast<std::size_t>(std::find(targets.begin(), targets.end(), whole.variable) - targets.begin());
-  if (index == targets.size()) targets.push_back(whole.variable);
+      static_cast<std::size_t>(std::find(targets_.begin(), targets_.end(), whole.variable) - targets_.begin());
+  if (index == targets_.size()) targets_.push_back(whole.variable);
   if (!context_.seeks_in(Space::private_memory)) return code;
   const std::string name = name_of(*whole.variable);
-  return {concat({"__gt_know(__gt_s, ", index, ", (ulong)&", name, ", sizeof ", name, ", 0), ", code.text}),
-          Precedence::comma};
+  return {
+      concat({"__gt_know(__gt_s, ", first_target_ + index, ", (ulong)&", name, ", sizeof ", name, ", 0), ", code.text}),
+      Precedence::comma};
 }
 
 /// Whether `object` is a pointer variable whose origin is kept in a slot.

@@ -195,10 +195,10 @@ class ArgumentBinder {
     note_mismatch(given);
   }
 
-  /// Whether the elements are structs of another size than the kernel's. A program may mean that.
+  /// Whether the elements are structs of another size than the kernel's. Bytes are storage for anything.
   static bool differs_in_size(const Given& given, const Parameter& wanted) noexcept {
     return given.scalar == Scalar::none && wanted.scalar == Scalar::none && wanted.kind != Kind::opaque &&
-           given.kind != Given::Kind::null && !has_size(wanted, given.element_size);
+           given.kind != Given::Kind::null && given.element_size != 1 && !has_size(wanted, given.element_size);
   }
 
   /// Refuses it under `check`. Else logs once for each kernel in turn, since a loop may launch one a million times.

@@ -4,6 +4,7 @@
 // The host's side of `Settings::check`: the further arguments of a checked kernel, and the message for its fault.
 
 #include <gputools/backend/signature.hpp>
+#include <gputools/backend/source.hpp>
 #include <gputools/detail/compiler/check/fault.hpp>
 #include <gputools/detail/front/interface.hpp>
 #include <gputools/settings.hpp>
@@ -19,6 +20,11 @@
 #include <vector>
 
 namespace gputools::detail {
+
+/// Whether back end `B` can add checks to a source, as the library's own do.
+template <class B>
+concept HasChecks =
+    requires(typename B::Context& context, const backend::Source& source) { context.with_checks(source); };
 
 /// `Settings::check`, cheaply. The environment is read again only after a `configure`, or if `afresh`.
 inline bool is_checking(bool afresh = false) {

@@ -99,7 +99,7 @@ class ProgramBuilder : public DeviceCore {
   [[gnu::cold]] std::string add_checks(typename B::Context& context, const backend::Source& source,
                                        LoadedProgram<B>& program) {
     if (source.options.language != Language::opencl_c) return "it is not in OpenCL C";
-    if constexpr (requires { context.with_checks(source); }) {
+    if constexpr (HasChecks<B>) {
       try {
         checks::Checked checked = context.with_checks(source);
         const auto twin = std::static_pointer_cast<LoadedProgram<B>>(compile(context, checked.source));

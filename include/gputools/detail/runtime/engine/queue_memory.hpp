@@ -44,7 +44,7 @@ class QueueMemory : public QueueRuns<B> {
       if (block == nullptr) block = open_.allocate(call, bytes);
     }
     created(block);
-    if (is_checking()) mark_unwritten({block, 0, bytes});
+    if (HasChecks<B> && is_checking()) mark_unwritten({block, 0, bytes});
     return block;
   }
 
