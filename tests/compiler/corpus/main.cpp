@@ -233,7 +233,7 @@ int main(int argc, char** argv) try {
     } else if (part == "check") {
       holds &= run_all({Device::best(), Device::best()}, cases, files, 3072, 2048, true);
     } else if (part == "tiny") {
-      holds &= run_all({Device::best(), Device::best()}, cases, files, 256, 16, true);
+      holds &= run_all({Device::best(), Device::best()}, cases, files, 256, 32, true);
     } else {
       throw std::runtime_error("there is no part or kernel \"" + std::string(part) + "\"; see --help");
     }
