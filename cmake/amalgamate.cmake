@@ -46,8 +46,8 @@ include("${CMAKE_CURRENT_LIST_DIR}/read_version.cmake")
 gputools_read_version(version)
 file(READ "${root}/LICENSE" licence)
 set(text "")
-# The algorithms need the hash too, which would otherwise stand inside the condition.
-foreach(header detail/support/hash gputools algorithm trace tune)
+# gputools.hpp comes last, so that nothing which the others need stands inside its conditions.
+foreach(header core algorithm trace tune gputools)
   expand(gputools/${header}.hpp part)
   string(APPEND text "${part}")
 endforeach()
