@@ -36,7 +36,7 @@ stage_headers() { python3 .ci/headers.py "${CXX:-g++}" "${strict[@]}"; }
 stage_snippets() { each '*.md' -- python3 .ci/snippets.py; }
 
 stage_tidy() {
-  # For the generated headers. The last four hold the files that no other target compiles.
-  build_targets all_examples all_tests all_benchmarks packaging_sources record_sources fake_framework after_macros
+  # For the generated headers. The targets after the first three hold files that those leave out.
+  build_targets all_examples all_tests all_benchmarks small_runs packaging_sources record_sources fake_framework after_macros
   python3 .ci/tidy.py clang-tidy-16 clang++-16 "$build"
 }

@@ -42,11 +42,9 @@ record() {
 stage_amdgcn() {
   local sources=$work/amdgcn program
   mkdir "$sources"
-  for program in add heat graph test_fft small_runs test_algorithms; do record "$program"; done
-  record tune --trials 2
-  for program in examples/node/kernels/*.cl examples/compile/saxpy.cl; do
-    cp "$program" "$sources" && echo -cl-std=CL1.2 >"$sources/$(basename "$program" .cl).flags"
-  done
+  for program in add graph test_fft small_runs test_algorithms; do record "$program"; done
+  cp examples/compile/saxpy.cl "$sources"
+  echo -cl-std=CL1.2 >"$sources/saxpy.flags"
   local files=("$sources"/*.cl)
   printf '%s\0' "${files[@]%.cl}" | xargs -0 -P "$jobs" -I {} clang-16 -x cl -target amdgcn-amd-amdhsa -mcpu=gfx90a \
     -nogpulib -O1 -w @{}.flags -c {}.cl -o {}.o

@@ -1,8 +1,15 @@
-// The smallest runs that reach the kernels of teletext and interpolate, for a simulator. tests/sanitize uses it.
+// The smallest runs that reach the kernels of the larger examples, for a simulator. tests/sanitize uses it.
+
+#include <embedded/histogram_cl.hpp>
+#include <embedded/main_cpp.hpp>
+#include <embedded/multiply_cl.hpp>
+#include <embedded/sha256_cl.hpp>
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <cstdio>
+#include <string_view>
 #include <vector>
 
 #include "../teletext/reference.hpp"
@@ -36,6 +43,51 @@ bool keeps_a_constant(const gputools::Device& device, std::size_t length, std::s
   return std::all_of(values.begin(), values.end(), [](float value) { return std::abs(value - 1) < 0.05F; });
 }
 
+bool multiplies(const gputools::Device& device) {
+  constexpr std::size_t n = 16;
+  const gputools::BuildOptions options{
+      .defines = {{"GROUP_X", 4}, {"GROUP_Y", 2}, {"COLUMNS", 2}, {"ROWS", 4}, {"DEPTH", 8}}};
+  return gputools::Program::from_source(device, embedded::multiply_cl.text, options).run([&](gputools::Scope& gpu) {
+    const auto c = gpu.create_buffer<float>(n * n);
+    gpu.create_kernel("multiply", gputools::exactly({n / 2, n / 4}))
+        .run(n, gpu.create_buffer<float>(n * n, 2), gpu.create_buffer<float>(n * n, 3), c);
+    return gpu.read_buffer(c) == std::vector<float>(n * n, 2 * 3 * n);
+  });
+}
+
+/// The heat example keeps its kernel in the first raw string of its main.cpp.
+bool spreads_heat(const gputools::Device& device) {
+  std::string_view source = embedded::main_cpp.text;
+  source.remove_prefix(source.find("R\"(") + 3);
+  return gputools::Program::from_source(device, source.substr(0, source.find(")\";"))).run([](gputools::Scope& gpu) {
+    const auto after = gpu.create_buffer<float>(15);
+    gpu.create_kernel("spread", gputools::cover({5, 3}))
+        .run(5, 3, gpu.create_buffer<float>(15, 0), gpu.create_buffer<float>(15, 1), after);
+    const std::vector<float> cells = gpu.read_buffer(after);
+    return std::all_of(cells.begin(), cells.end(), [](float cell) { return std::abs(cell - 1) < 0.05F; });
+  });
+}
+
+bool counts(const gputools::Device& device) {
+  return gputools::Program::from_source(device, embedded::histogram_cl.text).run([](gputools::Scope& gpu) {
+    const auto bins = gpu.create_buffer<std::uint32_t>(16, 0);
+    gpu.create_kernel("histogram", 2, 16).run(gpu.create_buffer<std::uint32_t>(70, 0xF0000000), 70, bins);
+    return gpu.read_buffer(bins).back() == 70;
+  });
+}
+
+bool hashes(const gputools::Device& device) {
+  // Oclgrind lacks the instruction that its optimiser makes of a rotation.
+  const gputools::BuildOptions options{.flags = {"-cl-opt-disable"}};
+  return gputools::Program::from_source(device, embedded::sha256_cl.text, options).run([](gputools::Scope& gpu) {
+    const auto digests = gpu.create_buffer<std::uint32_t>(16);
+    gpu.create_kernel("sha256", gputools::cover(2))
+        .run(gpu.create_buffer_from_slice(std::string_view("abcabc")), 3, 2, digests);
+    const std::vector<std::uint8_t> bytes = gpu.read_buffer(digests.as<std::uint8_t>());
+    return bytes[0] == 0xBA && bytes[1] == 0x78 && bytes[32] == 0xBA && bytes[63] == 0xAD;
+  });
+}
+
 }  // namespace
 
 int main() {
@@ -58,5 +110,9 @@ int main() {
   }
   report("interpolate, by tile",
          keeps_a_constant<Interpolator>(device, 2048, 8192, Method::quadratic, Boundary::mirror));
+  report("tune", multiplies(device));
+  report("heat", spreads_heat(device));
+  report("node, histogram", counts(device));
+  report("node, sha256", hashes(device));
   return failures;
 }
