@@ -252,11 +252,10 @@ void for_each_image(const std::vector<gputools::Program>& programs,
           try {
             image = pixel_format.create(gpu, layout, picture.numbers);
           } catch (const gputools::Error& error) {
-            if (picture.is_pocl && layout.name == "1d_buffer" && error.code() == gputools::ErrorCode::unsupported)
-              return;
-            // OpenCL requires only the formats of four channels.
-            if (error.code() != gputools::ErrorCode::unsupported || is_cuda(program) || pixel_format.channels == 4)
-              throw;
+            // OpenCL requires only the formats of four channels, and two drivers each lack one kind of image.
+            const bool may_lack = pixel_format.channels != 4 || (picture.is_pocl && layout.name == "1d_buffer") ||
+                                  (program.device().vendor() == gputools::Vendor::nvidia && layout.name == "1d_array");
+            if (error.code() != gputools::ErrorCode::unsupported || is_cuda(program) || !may_lack) throw;
             return;
           }
           test(gpu, picture, image);

@@ -82,6 +82,11 @@ class Context {
   [[nodiscard]] HostMemory allocate_host(std::size_t bytes) const { return {context_, chores_, bytes}; }
 
   [[nodiscard]] Image create_image(const backend::ImageShape& shape) const {
+    // NVIDIA's driver makes such an image, but refuses any copy that goes past its first layer.
+    if (shape.kind() == backend::ParameterKind::image1d_array && adapter_.info.vendor == Vendor::nvidia) {
+      fail(ErrorCode::unsupported,
+           {"create_image: NVIDIA's OpenCL cannot copy 1-D image arrays; use the CUDA back end"});
+    }
     const cl_image_format format{std::array<cl_uint, 3>{CL_R, CL_RG, CL_RGBA}[shape.channels / 2],
                                  shape.channel_type()};
     cl_image_desc layout{};
