@@ -17,6 +17,7 @@ struct Operation {
   Operand function;  ///< Its `type` is the one that it works on.
   const void* identity;
   bool commutes;
+  const ElementType* packed = nullptr;  ///< A vector of 16 of its integers, if it works on that too.
 };
 
 /// It borrows what it refers to.

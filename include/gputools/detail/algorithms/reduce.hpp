@@ -89,6 +89,12 @@ inline void scan(const Call& call, const Operand& in, const Operand& out, const 
   job.output("out", out, Slot::Kind::wide_output);
   job.number("n", in.size);
   job.define("INCLUSIVE", inclusive ? 1 : 0);
+  const bool packs = op.packed != nullptr && !call.device().is_gpu;
+  job.define("PACKED", packs ? 1 : 0);
+  if (packs) {
+    job.type("packed", *op.packed);
+    job.function("packed_op", {op.packed, 0, {}, op.function.formula}, *op.packed);
+  }
   const std::size_t size = out.type->size;
   if (uses_tiles(call, {in, out})) {
     const std::size_t tile = set_tiles(job, call.tuning().scan, std::max(widest_read(in), size), size);

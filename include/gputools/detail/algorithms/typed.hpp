@@ -108,7 +108,9 @@ Operation operation_of(const char* call, const Op& op) {
     static_assert(std::is_arithmetic_v<Component>, "a struct needs an Operator");
     static_assert(!bitwise || std::is_integral_v<Component>, "a bitwise operator needs integers");
     constexpr Builtin builtin = builtin_of<Op>(std::is_floating_point_v<Component>);
-    return {{&element_type<T>, 0, {}, &formula_of(builtin)}, &identity_of<T, builtin>, true};
+    Operation operation{{&element_type<T>, 0, {}, &formula_of(builtin)}, &identity_of<T, builtin>, true};
+    if constexpr (std::is_integral_v<T> && !std::same_as<T, bool>) operation.packed = &element_type<Vector<T, 16>>;
+    return operation;
   }
 }
 

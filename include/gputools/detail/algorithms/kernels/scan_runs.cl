@@ -14,6 +14,32 @@ INLINE Total scan_block(Call c, Total earlier, ulong i, uint size) {
   return own;
 }
 
+#if PACKED
+
+// `x` moved up by one component.
+INLINE Packed shifted(Packed x, Total first) { return (Packed)(first, x.s0, x.s12, x.s3456, x.s789abcde); }
+
+// A built-in operator on integers also works on vectors, so a block takes the four steps of Hillis and Steele's scan.
+INLINE Total scan_full_block(Call c, Total earlier, ulong i) {
+  Total elements[BLOCK];
+#pragma unroll
+  for (uint k = 0; k < BLOCK; ++k) elements[k] = in_at(c, i + k);
+  const Packed none = (Packed)(identity(c));
+  Packed x = vload16(0, elements);
+  x = packed_op(c, shifted(x, none.s0), x);
+  x = packed_op(c, (Packed)(none.s01, x.s01, x.s2345, x.s6789abcd), x);
+  x = packed_op(c, (Packed)(none.s0123, x.s0123, x.s456789ab), x);
+  x = packed_op(c, (Packed)(none.lo, x.lo), x);
+  vstore16(packed_op(c, (Packed)(earlier), INCLUSIVE ? x : shifted(x, none.s0)), 0, c.out + i);
+  return x.sf;
+}
+
+#else
+
+INLINE Total scan_full_block(Call c, Total earlier, ulong i) { return scan_block(c, earlier, i, BLOCK); }
+
+#endif
+
 // Blocks have totals of their own, so that a CPU can work on several at once. The run's total is kept apart from the
 // far larger `earlier` one too, which would round small elements away.
 INLINE void scan_range(Call c, Total earlier, ulong i, ulong end) {
@@ -22,7 +48,7 @@ INLINE void scan_range(Call c, Total earlier, ulong i, ulong end) {
 #if CHAINED && defined(__clang__)
     __builtin_prefetch(c.out + i + 32 * BLOCK, 1);  // PoCL's prefetch() does nothing.
 #endif
-    own = combine(c, own, scan_block(c, combine(c, earlier, own), i, BLOCK));
+    own = combine(c, own, scan_full_block(c, combine(c, earlier, own), i));
   }
   for (; i < end; ++i) own = combine(c, own, scan_block(c, combine(c, earlier, own), i, 1));
 }
