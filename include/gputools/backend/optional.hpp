@@ -25,6 +25,13 @@ concept HasHostMemory = requires(typename B::Context& context, typename B::Queue
   done->wait();
 };
 
+/// Can make a kernel do the work of `write_async` and `read_async`. `copy_by_kernel` asks for that or ends it, and says
+/// whether a kernel will. Without it, the device's copy engine moves every staged chunk.
+template <class B>
+concept HasCopyKernel = requires(typename B::Queue& queue, bool wanted) {
+  { queue.copy_by_kernel(wanted) } -> std::same_as<bool>;
+};
+
 /// May have memory that the host can read and write in place while no work uses it. `host_address()` is null for any
 /// other.
 template <class B>

@@ -1,3 +1,5 @@
+#include <cstring>
+
 #include "common/splitmix64.hpp"
 #include "targets.hpp"
 
@@ -16,6 +18,28 @@ void copy_by_hand(const std::uint32_t* from, const BoxPlace& source, std::uint32
 }
 
 }  // namespace
+
+TEST_CASE("transfers of middle sizes arrive whole, at any offset, also once a kernel has taken them over") {
+  ON_EVERY_PROGRAM;
+  examples::SplitMix64 random(3);
+  const Words words = iota(300'000);
+  const std::span all(reinterpret_cast<const char*>(words.data()), 4 * words.size());
+  std::vector<char> seen(all.size());
+  program.run([&](Scope& gpu) {
+    const auto buffer = gpu.create_buffer<char>(5 * all.size());
+    for (std::size_t round = 0; round < 16; ++round) {
+      // Several uploads before a wait use up the pinned memory that a queue may keep.
+      const std::size_t size = (128 << 10) + random() % (all.size() - (129 << 10));
+      const auto part = [&](std::size_t i) { return buffer.slice(i * all.size() + (i == 1 ? round : 0), size); };
+      for (std::size_t i = 0; i < 5; ++i) gpu.write_from_buffer(part(i), all.subspan(round + i, size));
+      for (std::size_t i = 0; i < 5; ++i) {
+        gpu.read_into_buffer(part(i), std::span(seen).first(size));
+        CAPTURE(round, i, size);
+        REQUIRE(std::memcmp(seen.data(), &all[round + i], size) == 0);
+      }
+    }
+  });
+}
 
 TEST_CASE("random boxes move between slices and the host as a loop would move them") {
   ON_EVERY_PROGRAM;

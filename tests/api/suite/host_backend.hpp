@@ -208,6 +208,7 @@ struct Staged : Plain {
 
   struct Queue : host::Queue {
     using host::Queue::Queue;
+    static bool copy_by_kernel(bool wanted) { return wanted; }
     void write_async(const Memory& memory, std::size_t offset, ConstBytes data, Event* done) {
       push([=, to = memory.at(offset)] { std::memcpy(to, data.data(), data.size()); });
       if (done) signal(*done);

@@ -118,7 +118,7 @@ TEST_CASE("a device and its kernels say what they have") {
     #endif)");
   const KernelInfo info = program.kernel_info("reverse");
   CHECK((info.max_group_size >= 100 && info.max_group_size <= device.limits().max_group_size));
-  CHECK((info.local_memory >= 400 && info.local_memory < 1024));
+  if (device.is_gpu()) CHECK(info.local_memory / 100 == 4);  // PoCL 5 does not count it.
   CHECK((info.registers.value_or(0) > 0) == cuda);
   CHECK_ERROR(program.kernel_info("other"), "kernel_not_found");
   CHECK(device.supports("cl_khr_fp16") == (program.kernel_names().size() == 2));

@@ -8,9 +8,11 @@
 #include <gputools/detail/drivers/cuda/handle.hpp>
 #include <gputools/detail/drivers/cuda/memory.hpp>
 #include <gputools/detail/drivers/cuda/module.hpp>
+#include <gputools/detail/drivers/cuda/mover.hpp>
 #include <gputools/detail/runtime/binary/foreign.hpp>
 #include <gputools/detail/runtime/binary/ptx.hpp>
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -106,10 +108,28 @@ class Context {
 
   [[nodiscard]] Image create_image(const backend::ImageShape& shape) const { return {handle_, shape}; }
 
+  /// Null until a program has asked often enough to be worth the driver's compiling it, and for good if that fails.
+  const Mover* mover() {
+    constexpr std::size_t patience = 64;
+    if (const Mover* ready = ready_mover_.load(std::memory_order_acquire)) return ready;
+    if (mover_requests_.fetch_add(1, std::memory_order_relaxed) != patience) return nullptr;
+    try {
+      const bool early = architecture_of(adapter_) >= 90 && api.launch_with != nullptr;
+      ready_mover_.store(&mover_.emplace(handle_, early), std::memory_order_release);
+    } catch (const Error& error) {
+      if (error.code() == ErrorCode::device_lost) throw;
+      log({"transfers get no copy kernel: ", error.what()});
+    }
+    return ready_mover_.load(std::memory_order_relaxed);
+  }
+
  private:
   const Adapter& adapter_;
   std::string driver_file_;
   CUctx_st* handle_ = nullptr;
+  std::optional<Mover> mover_;
+  std::atomic<const Mover*> ready_mover_{nullptr};
+  std::atomic<std::size_t> mover_requests_{0};
 };
 
 }  // namespace gputools::detail::cu

@@ -65,8 +65,9 @@ class Queue : Immovable {
  public:
   static constexpr bool shared_signals = true;
 
-  explicit Queue(const Context& context)
-      : stream_(context.handle(), "creating a stream", api.stream_create, stream_non_blocking),
+  explicit Queue(Context& context)
+      : context_(context),
+        stream_(context.handle(), "creating a stream", api.stream_create, stream_non_blocking),
         parameters_(64),
         words_(64) {}
 
@@ -78,24 +79,32 @@ class Queue : Immovable {
     note_kernel(false);
   }
 
+  /// Until it is turned off, the host's end of each `write_async` and `read_async` must be a slot's pinned memory.
+  bool copy_by_kernel(bool wanted) {
+    mover_ = wanted ? context_.mover() : nullptr;
+    return mover_ != nullptr;
+  }
+
   /// An upload may return while the driver is still reading `data`, if that happens to be pinned. So this waits.
   void write(const Memory& memory, std::size_t offset, std::span<const std::byte> data) {
-    write_async(memory, offset, data, nullptr);
+    queue("uploading", api.upload, memory.pointer + offset, data.data(), data.size());
     wait();
   }
 
   void read(const Memory& memory, std::size_t offset, std::span<std::byte> out) {
-    read_async(memory, offset, out, nullptr);
+    queue("downloading", api.download, out.data(), memory.pointer + offset, out.size());
     wait();
   }
 
   void write_async(const Memory& memory, std::size_t offset, std::span<const std::byte> data, Event* done) {
-    queue("uploading", api.upload, memory.pointer + offset, data.data(), data.size());
+    if (!move(memory.pointer + offset, reinterpret_cast<std::uintptr_t>(data.data()), data.size()))
+      queue("uploading", api.upload, memory.pointer + offset, data.data(), data.size());
     if (done != nullptr) record(*done);
   }
 
   void read_async(const Memory& memory, std::size_t offset, std::span<std::byte> out, Event* done) {
-    queue("downloading", api.download, out.data(), memory.pointer + offset, out.size());
+    if (!move(reinterpret_cast<std::uintptr_t>(out.data()), memory.pointer + offset, out.size()))
+      queue("downloading", api.download, out.data(), memory.pointer + offset, out.size());
     if (done != nullptr) record(*done);
   }
 
@@ -229,6 +238,17 @@ class Queue : Immovable {
     last_.store(was_last ? Last::kernel : Last::other, std::memory_order_relaxed);
   }
 
+  /// Returns whether the copy kernel has taken it.
+  bool move(Pointer to, Pointer from, std::size_t bytes) {
+    if (mover_ == nullptr || !Mover::takes(to, from)) return false;
+    const Bound bound(stream_.context());
+    check(mover_->launch(to, from, static_cast<unsigned>(bytes), handle(),
+                         last_.load(std::memory_order_relaxed) == Last::kernel),
+          "copying");
+    note_kernel(!exposed_);
+    return true;
+  }
+
   void record(Event& event) { queue("recording an event", api.event_record, event.handle()); }
 
   template <class Node>
@@ -313,6 +333,8 @@ class Queue : Immovable {
     draft_ ? draft(copy) : queue("copying", api.copy_3d, &copy);
   }
 
+  Context& context_;
+  const Mover* mover_ = nullptr;
   Handle<CUstream_st*, &Driver::stream_destroy> stream_;
   std::vector<void*> parameters_;
   std::vector<std::uint64_t> words_;

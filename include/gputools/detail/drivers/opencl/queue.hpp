@@ -7,7 +7,9 @@
 #include <gputools/detail/drivers/opencl/memory.hpp>
 #include <gputools/detail/drivers/opencl/module.hpp>
 #include <gputools/detail/front/interface.hpp>
+#include <gputools/detail/runtime/engine/boxes.hpp>
 #include <gputools/detail/support/on_exit.hpp>
+#include <gputools/settings.hpp>
 
 #include <algorithm>
 #include <array>
@@ -124,26 +126,32 @@ class Queue : Immovable {
   }
 
   void copy_box(const Memory& from, const Memory& to, const backend::BoxCopy& box) {
-    check(
-        api.clEnqueueCopyBufferRect(queue_(), from.buffer(), to.buffer(), origin(box.from).data(),
-                                    origin(box.to).data(), box.extent.data(), box.from.row_pitch, box.from.plane_pitch,
-                                    box.to.row_pitch, box.to.plane_pitch, 0, nullptr, kept_handle()),
-        "copying");
+    const cl_int status = api.clEnqueueCopyBufferRect(
+        queue_(), from.buffer(), to.buffer(), origin(box.from).data(), origin(box.to).data(), box.extent.data(),
+        box.from.row_pitch, box.from.plane_pitch, box.to.row_pitch, box.to.plane_pitch, 0, nullptr, kept_handle());
+    if (!refuses_box(status)) return check(status, "copying");
+    for_each_row(box, [&](std::size_t source, std::size_t target) { copy(from, source, to, target, box.extent[0]); });
   }
 
   void write_box(const std::byte* from, const Memory& to, const backend::BoxCopy& box) {
-    check_work(api.clEnqueueWriteBufferRect(queue_(), to.buffer(), CL_TRUE, origin(box.to).data(), corner.data(),
-                                            box.extent.data(), box.to.row_pitch, box.to.plane_pitch, box.from.row_pitch,
-                                            box.from.plane_pitch, from + box.from.offset, 0, nullptr, kept_handle()),
-               context_.adapter());
+    const cl_int status =
+        api.clEnqueueWriteBufferRect(queue_(), to.buffer(), CL_TRUE, origin(box.to).data(), corner.data(),
+                                     box.extent.data(), box.to.row_pitch, box.to.plane_pitch, box.from.row_pitch,
+                                     box.from.plane_pitch, from + box.from.offset, 0, nullptr, kept_handle());
+    if (!refuses_box(status)) return check_work(status, context_.adapter());
+    for_each_row(box, [&](std::size_t source, std::size_t target) {
+      write(to, target, {from + source, box.extent[0]});
+    });
   }
 
   void read_box(const Memory& from, std::byte* to, const backend::BoxCopy& box) {
-    check_work(
-        api.clEnqueueReadBufferRect(queue_(), from.buffer(), CL_TRUE, origin(box.from).data(), corner.data(),
-                                    box.extent.data(), box.from.row_pitch, box.from.plane_pitch, box.to.row_pitch,
-                                    box.to.plane_pitch, to + box.to.offset, 0, nullptr, kept_handle()),
-        context_.adapter());
+    const cl_int status = api.clEnqueueReadBufferRect(
+        queue_(), from.buffer(), CL_TRUE, origin(box.from).data(), corner.data(), box.extent.data(), box.from.row_pitch,
+        box.from.plane_pitch, box.to.row_pitch, box.to.plane_pitch, to + box.to.offset, 0, nullptr, kept_handle());
+    if (!refuses_box(status)) return check_work(status, context_.adapter());
+    for_each_row(box, [&](std::size_t source, std::size_t target) {
+      read(from, source, {to + target, box.extent[0]});
+    });
   }
 
   void copy_to_image(const Memory& memory, std::size_t offset, const Image& image, const backend::ImageShape& shape) {
@@ -228,6 +236,13 @@ class Queue : Immovable {
   void submit(const Event& done) {
     if (lap_ != nullptr) lap_->last = done.event;
     flush();
+  }
+
+  /// NVIDIA's driver refuses some boxes that the standard allows.
+  static bool refuses_box(cl_int status) {
+    if (status != CL_INVALID_VALUE && status != CL_MEM_COPY_OVERLAP) return false;
+    log({"a box is copied row by row: the driver refuses it with ", status_text(status)});
+    return true;
   }
 
   static std::array<std::size_t, 3> origin(const backend::BoxEnd& end) noexcept {

@@ -55,6 +55,7 @@ class Roster : Immovable {
       ++count_;
     }
     held_.splice(held_.begin(), idle_, idle_.begin());
+    count_active();
     RunQueue<B>& queue = held_.front();
     count_runs(queue.seat, 1);
     queue.seat.holder.store(std::this_thread::get_id(), std::memory_order_relaxed);
@@ -122,6 +123,11 @@ class Roster : Immovable {
   /// A spare queue has no pinned ring, so it is the last to be taken.
   void make_idle(RunQueue<B>& queue, std::list<RunQueue<B>>& from) noexcept {
     idle_.splice(queue.is_spare() ? idle_.end() : idle_.begin(), from, queue.seat.place);
+    count_active();
+  }
+
+  void count_active() noexcept {
+    open_.transfers.active_queues.store(count_ - idle_.size(), std::memory_order_relaxed);
   }
 
   OpenDevice<B>& open_;

@@ -151,6 +151,7 @@ class RunQueue final : public QueueCopies<B> {
       const backend::Parameter parameter = kernel.parameters_known ? kernel.parameters[index] : backend::Parameter{};
       ElementType type{argument.element_size, 1, argument.scalar, argument.components};
       if (type.scalar == Scalar::none) type = {backend::size_of(parameter.scalar), 1, parameter.scalar};
+      if (argument.declared != nullptr) type = *argument.declared;
       if (writes) watcher.before_kernel_writes(range, type, parameter.name);
     }
   }

@@ -8,8 +8,10 @@
 #include <gputools/detail/support/on_exit.hpp>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <condition_variable>
+#include <cstdint>
 #include <exception>
 #include <mutex>
 #include <thread>
@@ -44,54 +46,62 @@ class Crew : Immovable {
   /// How many threads can share a job, the caller among them.
   [[nodiscard]] unsigned size() const noexcept { return size_; }
 
-  /// Calls `lead()` on this thread, and `help()` on up to `helpers` others that are free before that returns. So the
-  /// two must take their work from a shared counter. Returns once all have.
+  /// Calls `lead()` on this thread, and `help(place)` on up to `helpers` others that are free before that returns. So
+  /// the two must claim their work from shared state. Returns once all have. Places count from 1, and a lone caller
+  /// finds the same thread in each place every time, with its cache.
   template <class Lead, class Help>
   void share(unsigned helpers, Lead&& lead, Help& help) {
-    static_assert(noexcept(help()));
-    Job job{[](void* erased) noexcept { (*static_cast<Help*>(erased))(); }, &help, std::min(helpers, size_ - 1)};
-    if (job.places == 0) return lead();
-    offer(job);
-    const OnExit end([&] { withdraw(job); });
+    static_assert(noexcept(help(1U)));
+    Post* post = helpers != 0 && size_ > 1 ? take_post() : nullptr;
+    if (post == nullptr) return lead();
+    post->call = [](void* erased, unsigned place) noexcept { (*static_cast<Help*>(erased))(place); };
+    post->work = &help;
+    offer(*post, std::min(helpers, size_ - 1));
+    const OnExit end([post] { withdraw(*post); });
     lead();
   }
 
  private:
-  struct Job {
-    void (*call)(void*) noexcept;
-    void* work;
-    unsigned places;
-    std::atomic<unsigned> helpers{0};
+  /// Where one job is offered. Threads that are awake join it with no lock, which would cost microseconds each.
+  struct alignas(64) Post {
+    /// A bit for each thread that is invited, and above those the number that have come and not yet left.
+    std::atomic<std::uint32_t> state{0};
+    std::atomic<bool> taken{false};
+    void (*call)(void*, unsigned) noexcept = nullptr;
+    void* work = nullptr;
+    unsigned first = 0;  ///< The thread in place 1.
   };
+
+  static constexpr std::uint32_t one_present = 1U << most_threads;
 
   Crew() = default;
 
-  void offer(Job& job) {
-    std::unique_lock lock = lock_eagerly();
-    open_.push_back(&job);
-    const unsigned places = places_.fetch_add(job.places, std::memory_order_relaxed) + job.places;
-    while (started_ < std::min(places + busy_, size_ - 1) && start_thread()) ++started_;
-    const unsigned lacking = std::min(places - std::min(places, started_ - sleeping_ - busy_), sleeping_);
-    lock.unlock();
-    if (lacking > 2) return wake_.notify_all();
-    for (unsigned i = 0; i < lacking; ++i) wake_.notify_one();
+  Post* take_post() noexcept {
+    for (Post& post : posts_) {
+      if (!post.taken.load(std::memory_order_relaxed) && !post.taken.exchange(true, std::memory_order_acquire))
+        return &post;
+    }
+    return nullptr;
   }
 
-  void withdraw(Job& job) noexcept {
+  /// Each post starts at another thread, so that small jobs at the same time spread out.
+  void offer(Post& post, unsigned helpers) noexcept {
+    post.first = static_cast<unsigned>(&post - posts_.data()) * 3 % (size_ - 1);
+    std::uint32_t invited = 0;
+    for (unsigned i = 0; i < helpers; ++i) invited |= 1U << (post.first + i) % (size_ - 1);
+    post.state.store(invited);
+    if ((invited & ~awake_.load()) == 0) return;
     {
-      const std::unique_lock lock = lock_eagerly();
-      std::erase(open_, &job);
-      places_.fetch_sub(job.places, std::memory_order_relaxed);
+      const std::lock_guard lock(mutex_);
+      while ((invited >> threads_.size()) != 0 && start_thread()) continue;
     }
-    for (Backoff backoff; job.helpers.load(std::memory_order_acquire) != 0;) backoff.wait();
+    wake_.notify_all();
   }
 
-  /// The lock is held for nanoseconds, and sleeping on it would cost tens of microseconds.
-  std::unique_lock<std::mutex> lock_eagerly() noexcept {
-    for (Backoff backoff; backoff.spin();) {
-      if (mutex_.try_lock()) return {mutex_, std::adopt_lock};
-    }
-    return std::unique_lock(mutex_);
+  static void withdraw(Post& post) noexcept {
+    post.state.fetch_and(~(one_present - 1), std::memory_order_relaxed);
+    for (Backoff backoff; post.state.load(std::memory_order_acquire) != 0;) backoff.wait();
+    post.taken.store(false, std::memory_order_release);
   }
 
   bool start_thread() noexcept {
@@ -104,57 +114,50 @@ class Crew : Immovable {
     const OnExit restore([&before] { ::pthread_sigmask(SIG_SETMASK, &before, nullptr); });
 #endif
     try {
-      if (started_ == 0) stay_unless_unloadable();
-      threads_.emplace_back([this] { serve(); });
+      if (threads_.empty()) stay_unless_unloadable();
+      threads_.emplace_back([this, number = static_cast<unsigned>(threads_.size())] { serve(number); });
       return true;
     } catch (const std::exception&) {
       return false;  // The caller does the work itself.
     }
   }
 
-  void serve() {
-    std::unique_lock lock(mutex_);
+  /// Spins for a moment after each job, and then sleeps.
+  void serve(unsigned number) {
+    const std::uint32_t own = 1U << number;
+    const auto is_invited = [own](const Post& post) { return (post.state.load() & own) != 0; };
     for (;;) {
-      if (open_.empty() && !look_for_work(lock)) {
-        ++sleeping_;
-        wake_.wait(lock, [this] { return !open_.empty() || dismissed_; });
-        --sleeping_;
-        if (dismissed_) return;
+      awake_.fetch_or(own);
+      for (Backoff backoff; backoff.spin();) {
+        for (Post& post : posts_) {
+          if (is_invited(post) && join(post, number)) backoff = {};
+        }
       }
-      Job& job = *open_.front();
-      if (--job.places == 0) open_.erase(open_.begin());
-      places_.fetch_sub(1, std::memory_order_relaxed);
-      job.helpers.fetch_add(1, std::memory_order_relaxed);
-      ++busy_;
-      lock.unlock();
-      job.call(job.work);
-      lock = lock_eagerly();
-      --busy_;
-      job.helpers.fetch_sub(1, std::memory_order_release);
+      std::unique_lock lock(mutex_);
+      awake_.fetch_and(~own);
+      wake_.wait(lock, [&] { return dismissed_ || std::any_of(posts_.begin(), posts_.end(), is_invited); });
+      if (dismissed_) return;
     }
   }
 
-  /// Spins for a moment without the lock. Returns with it, and whether there is a job.
-  bool look_for_work(std::unique_lock<std::mutex>& lock) {
-    lock.unlock();
-    for (Backoff backoff; backoff.spin();) {
-      if (places_.load(std::memory_order_relaxed) != 0 && lock.try_lock()) {
-        if (!open_.empty()) return true;
-        lock.unlock();
-      }
-    }
-    lock.lock();
-    return !open_.empty();
+  /// Returns false if the invitation has been withdrawn.
+  bool join(Post& post, unsigned number) const noexcept {
+    const std::uint32_t own = 1U << number;
+    std::uint32_t state = post.state.load(std::memory_order_relaxed);
+    do {
+      if ((state & own) == 0) return false;
+    } while (!post.state.compare_exchange_weak(state, state - own + one_present, std::memory_order_acquire,
+                                               std::memory_order_relaxed));
+    post.call(post.work, (number + size_ - 1 - post.first) % (size_ - 1) + 1);
+    post.state.fetch_sub(one_present, std::memory_order_release);
+    return true;
   }
 
   const unsigned size_ = std::min(most_threads, usable_cpus());
+  std::array<Post, 8> posts_{};
+  std::atomic<std::uint32_t> awake_{0};  ///< A bit for each thread.
   std::mutex mutex_;
   std::condition_variable wake_;
-  std::vector<Job*> open_;
-  std::atomic<unsigned> places_{0};  ///< In all open jobs.
-  unsigned started_ = 0;
-  unsigned sleeping_ = 0;
-  unsigned busy_ = 0;
   bool dismissed_ = false;
   std::vector<std::thread> threads_;
 };

@@ -72,8 +72,9 @@ class History {
   [[nodiscard]] Timeline* blocker(const Timeline* except = nullptr) noexcept {
     while (!uses_.empty() && uses_.back().over()) uses_.pop_back();
     writes_ = std::min(writes_, uses_.size());
-    for (auto use = uses_.rbegin(); use != uses_.rend(); ++use) {
-      if (use->queue != except && !use->over()) return use->queue;
+    for (std::size_t i = uses_.size(); i > 0; --i) {
+      const Use& use = uses_[i - 1];
+      if (use.queue != except && !use.over()) return use.queue;
     }
     return nullptr;
   }

@@ -31,7 +31,7 @@ inline void prefault(void* data, std::size_t size) {
   static_cast<void>(::madvise(first, pages * huge_page, MADV_HUGEPAGE));
 #endif
   std::atomic<std::size_t> next{0};
-  auto work = [&]() noexcept {
+  auto work = [&](unsigned /*place*/ = 0) noexcept {
     for (std::size_t page = next++; page < pages; page = next++) touch_pages(first + page * huge_page, huge_page);
   };
   Crew::instance().share(static_cast<unsigned>(std::min<std::size_t>(pages / 2, Crew::most_threads)), work, work);

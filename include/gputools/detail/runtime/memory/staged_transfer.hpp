@@ -39,12 +39,13 @@ struct StagingPlan {
 };
 
 /// The host and the device work at once except on the first and last chunks, but each chunk costs driver calls.
-inline StagingPlan plan_staging(std::size_t bytes, unsigned cpus, bool uploads) noexcept {
+inline StagingPlan plan_staging(std::size_t bytes, unsigned cpus, bool uploads, bool by_kernel) noexcept {
   const std::size_t chunk = std::clamp(std::bit_floor(bytes / 4), 128 * kibibyte, slot_bytes);
-  const std::size_t piece = std::clamp(chunk / 16, 32 * kibibyte, 128 * kibibyte);
+  const std::size_t piece = std::clamp(chunk / 16, 32 * kibibyte, (by_kernel ? 64 : 128) * kibibyte);
   const std::size_t threads = std::clamp<std::size_t>(bytes / (64 * kibibyte), 1, cpus);
-  // Many threads that all bypass the cache for long take the memory's bandwidth from the device.
-  const bool past_cache = uploads && (bytes < 32 * mebibyte || threads <= 4);
+  // Many threads that all bypass the cache for long take the memory's bandwidth from the device. A kernel reads the
+  // cores' caches well enough.
+  const bool past_cache = uploads && ((bytes < 32 * mebibyte && !by_kernel) || threads <= 4);
   return {chunk, (bytes - 1) / chunk + 1, piece, static_cast<unsigned>(threads - 1), past_cache};
 }
 
@@ -118,7 +119,7 @@ class PieceCopier : Immovable {
   }
 
   /// A helper's whole job.
-  void operator()() noexcept {
+  void operator()(unsigned /*place*/) noexcept {
     for (Backoff backoff; next_.load(std::memory_order_relaxed) < pieces_;) {
       copy_one() ? void(backoff = {}) : backoff.wait();
     }

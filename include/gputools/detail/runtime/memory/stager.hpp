@@ -28,6 +28,16 @@ inline constexpr std::size_t most_rings = 15;
 /// Transfers up to this size go through their queue's ring, on the calling thread.
 inline constexpr std::size_t largest_ring_transfer = 128 * kibibyte;
 
+/// Transfers up to this size go as one chunk, through slots of which their queue may keep so many.
+inline constexpr std::size_t largest_single_chunk = slot_bytes;
+inline constexpr std::size_t most_lent_slots = 2;
+
+/// Up to this size, a kernel is quicker than the copy engine to move what several cores have just touched. With few
+/// cores the host is the slower side of a pipeline, and a kernel gains nothing there.
+inline std::size_t largest_kernel_transfer() {
+  return Crew::instance().size() > 4 ? 16 * mebibyte : largest_single_chunk;
+}
+
 /// Pinning a slot takes as long as the driver needs for this much, so a program that moves less pins none.
 inline constexpr std::size_t bytes_before_staging = 8 * mebibyte;
 
@@ -47,6 +57,7 @@ class Stager : Immovable {
  public:
   using Queue = typename B::Queue;
   using Memory = typename B::Memory;
+  using Slot = StagingSlot<B>;
 
   explicit Stager(typename B::Context& context) : context_(context) {
     slots_.reserve(most_slots);
@@ -62,8 +73,8 @@ class Stager : Immovable {
 
   /// Uploads const bytes, returning once they may be reused; or downloads others, returning once they have arrived.
   template <class Byte>
-  void transfer(Queue& queue, const Memory& memory, std::size_t offset, std::span<Byte> host) {
-    const StagingPlan plan = plan_staging(host.size(), Crew::instance().size(), std::is_const_v<Byte>);
+  void transfer(Queue& queue, const Memory& memory, std::size_t offset, std::span<Byte> host, bool by_kernel) {
+    const StagingPlan plan = plan_staging(host.size(), Crew::instance().size(), std::is_const_v<Byte>, by_kernel);
     grow(host.size(), std::min(most_slots, 2 * plan.chunks));
     std::array<Slot*, PieceCopier::widest_window> room{};
     const std::span slots = take_slots(queue, std::span(room).first(std::min(room.size(), plan.chunks)));
@@ -73,9 +84,23 @@ class Stager : Immovable {
     StagedTransfer<B, Byte>(queue, memory, offset, host, plan, slots).run();
   }
 
- private:
-  using Slot = StagingSlot<B>;
+  /// An idle slot for a queue to fill by itself and keep until its next wait; null if there is none to spare.
+  Slot* lend(std::size_t bytes) {
+    grow(bytes, 2 * most_lent_slots);
+    const std::lock_guard lock(mutex_);
+    if (2 * free_.size() <= slot_count_.load(std::memory_order_relaxed) || !free_.front()->idle()) return nullptr;
+    Slot* slot = free_.front();
+    free_.erase(free_.begin());
+    return slot;
+  }
 
+  /// They go to the front, to be lent again while they are in the caches.
+  void take_back(std::span<Slot* const> lent) noexcept {
+    const std::lock_guard lock(mutex_);
+    free_.insert(free_.begin(), lent.begin(), lent.end());
+  }
+
+ private:
   /// Returns whether `allocate` worked. Transfers work without pinned memory, only more slowly.
   template <class F>
   bool pin(F allocate) {

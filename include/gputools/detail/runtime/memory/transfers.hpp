@@ -6,7 +6,9 @@
 #include <gputools/detail/runtime/memory/parallel_copy.hpp>
 #include <gputools/detail/runtime/memory/stager.hpp>
 
+#include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstddef>
 #include <cstring>
 #include <memory>
@@ -52,6 +54,7 @@ class Transfers {
   struct Shared {
     Shared(typename B::Context& /*context*/, const backend::DeviceInfo& /*info*/) {}
     HostBlocks host_blocks;
+    std::atomic<std::size_t> active_queues{0};
   };
 
   Transfers(Shared& /*shared*/, typename B::Queue& queue, bool /*spare*/) : queue_(queue) {}
@@ -89,6 +92,7 @@ class Transfers<B> {
     Stager<B> stager;
     bool staged;
     std::size_t inline_upload;
+    std::atomic<std::size_t> active_queues{0};  ///< How many are not idle.
   };
 
   /// A `spare` queue gets no pinned ring, and keeps no other while it is idle.
@@ -105,7 +109,7 @@ class Transfers<B> {
     } else if (small && (shared_.staged || upload) && has_ring()) {
       through_ring(ring_, memory, offset, host);
     } else if (shared_.staged && !small && !shared_.host_blocks.holds(host)) {
-      shared_.stager.transfer(queue_, memory, offset, host);
+      stage(memory, offset, host);
     } else {
       transfer_directly(queue_, memory, offset, host);
     }
@@ -120,7 +124,10 @@ class Transfers<B> {
     }
   }
 
-  void restart() noexcept { ring_used_ = 0; }
+  void restart() noexcept {
+    ring_used_ = 0;
+    if (lent_count_ != 0) shared_.stager.take_back(std::span(lent_).first(std::exchange(lent_count_, 0)));
+  }
 
   void rest() noexcept {
     if (spare_) plain_ring_.reset();
@@ -158,11 +165,49 @@ class Transfers<B> {
     }
   }
 
+  /// A kernel would wait for those of other queues, which the copy engine runs beside.
+  bool copy_by_kernel([[maybe_unused]] bool wanted) {
+    if constexpr (backend::HasCopyKernel<B>)
+      return queue_.copy_by_kernel(wanted && shared_.active_queues.load(std::memory_order_relaxed) == 1);
+    return false;
+  }
+
+  template <class Byte>
+  [[gnu::noinline]] void stage(const typename B::Memory& memory, std::size_t offset, std::span<Byte> host) {
+    constexpr bool upload = std::is_const_v<Byte>;
+    const bool by_kernel = copy_by_kernel(host.size() <= largest_kernel_transfer());
+    const OnExit back_to_engine([this] { copy_by_kernel(false); });
+    std::byte* const room = by_kernel && host.size() <= largest_single_chunk ? room_for(host.size()) : nullptr;
+    if (room == nullptr) return shared_.stager.transfer(queue_, memory, offset, host, by_kernel);
+    const auto threads =
+        static_cast<unsigned>(std::min<std::size_t>(host.size() / (32 * kibibyte), Crew::instance().size()));
+    if constexpr (upload) copy_in_shares(room, host, threads, threads <= 4);
+    queue(memory, offset, std::span<Byte>(room, host.size()));
+    if constexpr (!upload) {
+      queue_.wait();
+      copy_in_shares(host.data(), {room, host.size()}, threads, false);
+    }
+  }
+
+  /// Pinned memory that is this queue's until its next wait, and so needs no event; null if there is none.
+  std::byte* room_for(std::size_t bytes) {
+    if (lent_count_ == 0 || bytes > slot_bytes - lent_used_) {
+      StagingSlot<B>* slot = lent_count_ < lent_.size() ? shared_.stager.lend(bytes) : nullptr;
+      if (slot == nullptr) return nullptr;
+      lent_[lent_count_++] = slot;
+      lent_used_ = 0;
+    }
+    return lent_[lent_count_ - 1]->pinned.data() + std::exchange(lent_used_, lent_used_ + (bytes + 255) / 256 * 256);
+  }
+
   Shared& shared_;
   typename B::Queue& queue_;
   std::byte* ring_ = nullptr;
   std::unique_ptr<Ring> plain_ring_;
   std::size_t ring_used_ = 0;  ///< Of both rings.
+  std::array<StagingSlot<B>*, most_lent_slots> lent_{};
+  std::size_t lent_count_ = 0;
+  std::size_t lent_used_ = 0;  ///< Of the last of them.
   bool spare_;
   bool asked_for_ring_;
 };
