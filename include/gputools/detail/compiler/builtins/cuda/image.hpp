@@ -146,8 +146,8 @@ for scalar in float int uint, image in image1d_t image1d_array_t image2d_t image
   gentype4 read_image<suffix>(image source, sampler_t sampler, floatn at) { return cl::_sample(source, sampler, at); }
   gentype4 read_image<suffix>(image source, sampler_t sampler, intn at) { return cl::_texel(source, sampler, at); }
   gentype4 read_image<suffix>(read_only image source, intn at) { return cl::_texel(source, 0, at); }
-// A buffer has no texture, and a texture would not see what the kernel itself has written.
-for scalar in float int uint, image in images:
+// A texture would not see what the kernel itself has written.
+for scalar in float int uint, image in image1d_t image1d_array_t image2d_t image2d_array_t image3d_t:
   gentype4 read_image<suffix>(image source, intn at) { return cl::_decode(source, cl::_load_pixel(source, at)); }
 
 // Writing. A formatted store narrows each channel to the array's type and drops those that the array lacks.
@@ -174,22 +174,26 @@ for scalar in float:
   }
   // The store itself does not promise to round to the nearest half.
   gentype _round_to_half(gentype x) { return cl::_from_half(cl::_to_half(x)); }
+
+// A colour as the image's channels can hold it.
 for scalar in float, image in images:
-  void write_image<suffix>(image target, intn at, float4 color) {
-    if (target.channel_type != CLK_FLOAT)
-      color = target.channel_type == CLK_HALF_FLOAT ? cl::_round_to_half<float4>(color)
-                                                  : cl::_encode<float4>(color, target.channel_type);
-    cl::_store(target, at, color);
+  float4 _fit(float4 color, int type, int bytes) {
+    if (type == CLK_FLOAT) return color;
+    return type == CLK_HALF_FLOAT ? cl::_round_to_half<float4>(color) : cl::_encode<float4>(color, type);
   }
 for scalar in int, image in images:
-  void write_image<suffix>(image target, intn at, int4 color) {
-    const int high = 0x7fffffff >> (32 - 8 * target.channel_bytes), low = -high - 1;
-    cl::_store(target, at, cl::clamp<int4>(color, {low, low, low, low}, {high, high, high, high}));
+  int4 _fit(int4 color, int type, int bytes) {
+    const int high = 0x7fffffff >> (32 - 8 * bytes), low = -high - 1;
+    return cl::clamp<int4>(color, {low, low, low, low}, {high, high, high, high});
   }
 for scalar in uint, image in images:
-  void write_image<suffix>(image target, intn at, uint4 color) {
-    const unsigned high = 0xffffffffu >> (32 - 8 * target.channel_bytes);
-    cl::_store(target, at, cl::min<uint4>(color, {high, high, high, high}));
+  uint4 _fit(uint4 color, int type, int bytes) {
+    const uint high = 0xffffffffu >> (32 - 8 * bytes);
+    return cl::min<uint4>(color, {high, high, high, high});
+  }
+for scalar in float int uint, image in image1d_t image1d_array_t image2d_t image2d_array_t image3d_t:
+  void write_image<suffix>(image target, intn at, gentype4 color) {
+    cl::_store(target, at, cl::_fit(color, target.channel_type, target.channel_bytes));
   }
 )cuda";
 

@@ -48,7 +48,6 @@ for image in image1d_t:
 for image in image1d_buffer_t:
   uint4 _load_pixel(image source, int at) {
     const int bytes = source.channels * source.channel_bytes;
-    if ((uint)at >= (uint)source.width) return {};
     if (bytes == 16) return ((const uint4*)source.surface)[at];
     if (bytes == 4) return {((const uint*)source.surface)[at]};
     if (bytes == 2) return {((const ushort*)source.surface)[at]};
@@ -92,21 +91,41 @@ for scalar in float int uint, image in images:
     return r;
   }
 
-// As a formatted store does, this narrows each channel and drops those that the image lacks.
+// A buffer is mostly of one or four 32-bit channels. The other formats go the long way.
 for scalar in float int uint, image in image1d_buffer_t:
-  void _store(image target, int at, gentype4 color) {
+  gentype4 _rare_read(ulong address, int channels, int type, int bytes, int at) {
+    const __cl_image source = {0, 0, 0, 0, address, 0, 0, 0, channels, type, bytes};
+    return cl::_decode(source, cl::_load_pixel(source, at));
+  }
+  gentype4 read_image<suffix>(image source, int at) {
+    const ulong address = source.surface;
+    if ((uint)at >= (uint)source.width) return {};
+    if (source.channels == 4 && source.channel_bytes == 4) return ((const gentype4*)address)[at];
+    if (source.channels == 1 && source.channel_bytes == 4) return {((const scalar*)address)[at], 0, 0, 1};
+    return cl::_rare_read(address, source.channels, source.channel_type, source.channel_bytes, at);
+  }
+
+  // As a formatted store does, this narrows each channel and drops those that the image lacks.
+  void _rare_write(ulong address, int channels, int type, int channel_bytes, int at, gentype4 color) {
+    color = cl::_fit(color, type, channel_bytes);
     uint4 bits = cl::_to_bits<gentype4>(color);
-    if (target.channel_type == CLK_HALF_FLOAT)
+    if (type == CLK_HALF_FLOAT)
       bits = {cl::_to_half<float>(color.s0), cl::_to_half<float>(color.s1), cl::_to_half<float>(color.s2),
               cl::_to_half<float>(color.s3)};
-    const uint4 pixel = cl::_join(bits, target.channel_bytes);
-    const int bytes = target.channels * target.channel_bytes;
+    const uint4 pixel = cl::_join(bits, channel_bytes);
+    const int bytes = channels * channel_bytes;
+    if (bytes == 16) ((uint4*)address)[at] = pixel;
+    if (bytes == 8) ((uint2*)address)[at] = {pixel.s0, pixel.s1};
+    if (bytes == 4) ((uint*)address)[at] = pixel.s0;
+    if (bytes == 2) ((ushort*)address)[at] = pixel.s0;
+    if (bytes == 1) ((uchar*)address)[at] = pixel.s0;
+  }
+  void write_image<suffix>(image target, int at, gentype4 color) {
+    const ulong address = target.surface;
     if ((uint)at >= (uint)target.width) return;
-    if (bytes == 16) ((uint4*)target.surface)[at] = pixel;
-    if (bytes == 8) ((uint2*)target.surface)[at] = {pixel.s0, pixel.s1};
-    if (bytes == 4) ((uint*)target.surface)[at] = pixel.s0;
-    if (bytes == 2) ((ushort*)target.surface)[at] = pixel.s0;
-    if (bytes == 1) ((uchar*)target.surface)[at] = pixel.s0;
+    if (target.channels == 4 && target.channel_bytes == 4) ((gentype4*)address)[at] = color;
+    else if (target.channels == 1 && target.channel_bytes == 4) ((scalar*)address)[at] = color.s0;
+    else cl::_rare_write(address, target.channels, target.channel_type, target.channel_bytes, at, color);
   }
 )cuda";
 

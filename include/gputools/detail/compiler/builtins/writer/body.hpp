@@ -4,6 +4,7 @@
 // Turns the body of a generic definition into plain code for one overload.
 //
 // A definition's signature is written as in declarations.hpp, and a name that starts with `_` is a helper of our own.
+// On CUDA one that starts with `_rare_` is not inlined, which keeps an unrolled loop of its callers quick to compile.
 // Its body is CUDA C++ or OpenCL C in which OpenCL's type names, the generic ones, and the variables n and m can be
 // used. So can
 //

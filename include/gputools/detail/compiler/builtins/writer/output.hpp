@@ -25,9 +25,10 @@ class Output {
   bool is_new(const std::string& name) { return defined_.insert(name).second; }
 
   void add_function(ValueType result, std::string_view name, std::string_view parameters, std::string_view body) {
-    const char* start = dialect_ == Dialect::cuda
-                            ? "static __device__ __forceinline__ "
-                            : "static inline __attribute__((always_inline, overloadable, unused)) ";
+    const char* inlining = name.starts_with("__cl__rare_") ? "__noinline__ " : "__forceinline__ ";
+    const std::string start = dialect_ == Dialect::cuda
+                                  ? concat({"static __device__ ", inlining})
+                                  : "static inline __attribute__((always_inline, overloadable, unused)) ";
     append(text_, {start, spell(result), ' ', name, '(', parameters.empty() ? "void" : parameters, ") {", body, "}\n"});
   }
 
