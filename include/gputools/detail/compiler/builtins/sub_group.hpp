@@ -161,8 +161,15 @@ for scalar in integers half float double:
     return cl::_reduce_by_shuffles_${operation}(lanes, cluster, x);
   }
 
+  // The members have no gaps, so this needs no branch, which would be slow to compile in an unrolled loop.
   scalar sub_group_reduce_{add, min, max}(scalar x) {
-    return cl::_reduce_${operation}(cl::_members(), cl::_width(), x);
+    const uint lanes = cl::_first_lanes(cl::_width()), after = cl::get_sub_group_size() - cl::get_sub_group_local_id();
+#pragma unroll
+    for (uint reach = cl::_width() / 2; reach != 0; reach /= 2) {
+      const scalar both = cl::_combine_${operation}(x, cl::_shuffle_down(lanes, x, reach));
+      if (reach < after) x = both;
+    }
+    return cl::_shuffle(lanes, x, 0);
   }
   scalar sub_group_scan_inclusive_{add, min, max}(scalar x) {
     return cl::_scan_inclusive_${operation}(cl::_members(), x);

@@ -35,6 +35,7 @@ for scalar in int uint:
 #endif
     return cl::_reduce_by_shuffles_${operation}(lanes, cluster, x);
   }
+  scalar sub_group_reduce_{add, min, max}(scalar x) { return cl::_reduce_${operation}(cl::_members(), 32, x); }
 )cuda";
 
 }  // namespace gputools::detail::builtins::cuda
