@@ -26,7 +26,9 @@ void register_backend() {
 
 /// \cond
 template <class B>
-[[gnu::used]] detail::Finder detail::to_find_devices_include_gputools_backend_register_hpp() {
+detail::Finder detail::to_find_devices_include_gputools_backend_register_hpp() {
+  // This keeps a copy for the files that include core.hpp alone, even where every call here is inlined.
+  [[gnu::used]] static constexpr auto kept = &to_find_devices_include_gputools_backend_register_hpp<B>;
   return finder_over<&list_backend<B>>();
 }
 /// \endcond

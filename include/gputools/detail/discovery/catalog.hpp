@@ -56,9 +56,10 @@ void register_built_in() {
   (Registry::add(entry_of<Backends>()), ...);
 }
 
-// `used` keeps a copy for the files that include core.hpp alone, even where every call here is inlined.
 template <class B>
-[[gnu::used]] Finder to_find_devices_include_gputools_hpp_or_link_gputools_compiled() {
+Finder to_find_devices_include_gputools_hpp_or_link_gputools_compiled() {
+  // This keeps a copy for the files that include core.hpp alone, even where every call here is inlined.
+  [[gnu::used]] static constexpr auto kept = &to_find_devices_include_gputools_hpp_or_link_gputools_compiled<B>;
   register_built_in<B, Cuda, OpenCLIfBuilt>();
   if constexpr (std::same_as<B, AnyBackend>) {
     return finder_over<&registered_devices, &registered_statuses>();
