@@ -59,8 +59,8 @@ double chained_futures(const Program& program, int count) {
   return program.run([&](Scope& gpu) {
     const Counter counter(gpu);
     return milliseconds([&] {
-      std::vector<Future<void>> futures;
-      for (int i = 0; i < count; ++i) futures.push_back(program.run_async([&](Scope& own) { counter.bump(own); }));
+      std::vector<Future<void>> futures(static_cast<std::size_t>(count));
+      for (Future<void>& future : futures) future = program.run_async([&](Scope& own) { counter.bump(own); });
       for (Future<void>& future : futures) future.get();
       counter.require(gpu, count);
     });
@@ -71,8 +71,8 @@ double frees(const Program& program, int count) {
   configure({.pool_size = 256 << 10});
   return milliseconds([&] {
     program.run([&](Scope& gpu) {
-      std::vector<Buffer<char>> buffers;
-      for (int i = 0; i < count; ++i) buffers.push_back(gpu.create_buffer<char>(4096, 1));
+      std::vector<Buffer<char>> buffers(static_cast<std::size_t>(count));
+      for (Buffer<char>& buffer : buffers) buffer = gpu.create_buffer<char>(4096, 1);
     });
   });
 }
