@@ -14,6 +14,7 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace gputools::detail::checks {
 
@@ -73,6 +74,17 @@ inline std::string Checker::head() {
       {"static ", attributes, spelling_.declare(function_.type, concat({name_of(function_), '(', list, ')'}))});
 }
 
+/// `function`, and the functions and data that it comes to use.
+inline std::vector<const syntax::Entity*> all_used_by(const Function& function) {
+  std::vector<const syntax::Entity*> list{&function};
+  for (std::size_t i = 0; i < list.size(); ++i) {
+    for (const syntax::Entity* used : list[i]->uses) {
+      if (std::find(list.begin(), list.end(), used) == list.end()) list.push_back(used);
+    }
+  }
+  return list;
+}
+
 inline std::string Checker::definition() {
   if (is_entry_) prologue_ = " __gt_state __gt_own = {0}; private __gt_state* __gt_s = &__gt_own;";
   if (context_.seeks_in(Space::private_memory)) known_ = context_.most_targets;
@@ -83,9 +95,11 @@ inline std::string Checker::definition() {
   emitter::Writer out(files_);
   out.place(*function_.where);
   out.write({head(), " {"});
-  for (const Variable* data : context_.unit.data) {
-    if (!data->is_reached || data->type.space == Space::private_memory || data->type.is_sampler()) continue;
-    prologue_ += make_known(data->type.space, '&' + name_of(*data), concat({size_of(data->type)}));
+  if (context_.has_untraced && is_entry_) {
+    for (const syntax::Entity* used : all_used_by(function_)) {
+      if (used->is_function || used->type.space == Space::private_memory || used->type.is_sampler()) continue;
+      prologue_ += make_known(used->type.space, '&' + name_of(*used), concat({size_of(used->type)}));
+    }
   }
   emitter::Writer body(files_, *function_.where);
   block_items(body, function_.body);
