@@ -77,7 +77,7 @@ TEST_CASE("Each kind of access is checked, and its fault is described") {
       };
       CHECK(message_of([&] { run(1); }) == path.string() + ':' + std::to_string(line) + ": kernel \"" + kernel +
                                                "\", work item (0): " + text.substr(comment + 4));
-      CHECK(message_of([&] { run(0); }) == "");
+      CHECK(message_of([&] { run(0); }).empty());
       ++cases;
     }
     CHECK(cases >= 35);
@@ -116,7 +116,7 @@ TEST_CASE("A future and each replay of a graph report their own faults") {
     };
     auto bad = Program::from_source(device, shift_source).run_async([&](Scope& gpu) { shift(gpu, 1); });
     auto good = program.run_async([&](Scope& gpu) { shift(gpu, 0); });
-    CHECK(message_of([&] { good.get(); }) == "");
+    CHECK(message_of([&] { good.get(); }).empty());
     CHECK(message_of([&] { bad.get(); }) == shift_fault);
 
     const Graph graph = program.run([&](Scope& gpu) { return gpu.record([&] { shift(gpu, 1); }); });
@@ -141,7 +141,7 @@ TEST_CASE("Checked code is cached apart, and a binary has none") {
       const Checking checking(is_on);
       const Program program = Program::from_source(device, shift_source);
       CHECK(fault_of(program) == (is_on ? shift_fault : ""));
-      if (is_on) CHECK(fault_of(Program::from_binary(device, program.binary())) == "");
+      if (is_on) CHECK(fault_of(Program::from_binary(device, program.binary())).empty());
     }
   }
 }
