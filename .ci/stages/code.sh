@@ -19,7 +19,8 @@ stage_lint() {
   local actionlint
   git grep -z -l --untracked -E '^(#!.*(/| )(ba)?sh|# shellcheck shell=.*)$' -- ':!*.md' | xargs -0 shellcheck -x
   each '*.py' -- /usr/bin/flake8
-  each '*.py' -- /usr/bin/mypy --strict --ignore-missing-imports "--cache-dir=$work/mypy"
+  # A folder at a time, since two folders may have scripts of one name.
+  each '*.py' -- dirname | sort -u | xargs -d '\n' -n 1 /usr/bin/mypy --strict --ignore-missing-imports "--cache-dir=$work/mypy"
   npm --prefix examples/node run --silent check
   actionlint=$(conda_package actionlint actionlint)
   each '.github/workflows/*' -- "$actionlint/bin/actionlint"

@@ -11,7 +11,7 @@
 
 #include <X11/Xlib.h>
 #include <X11/Xutil.h>
-#include <complex.h>
+#include <complex.h>  // NOLINT(modernize-deprecated-headers): for its macro I
 #include <sys/param.h>
 #include <sys/sysmacros.h>
 #include <termios.h>
@@ -23,7 +23,7 @@
 
 // A script names the header: each of those that a user starts from must pass.
 #ifndef HEADER_UNDER_TEST
-#define HEADER_UNDER_TEST <gputools/gputools.hpp>
+#define HEADER_UNDER_TEST <gputools / gputools.hpp>  // NOLINT(bugprone-macro-parentheses)
 #endif
 #include HEADER_UNDER_TEST
 

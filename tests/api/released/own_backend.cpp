@@ -39,7 +39,7 @@ ModuleInfo describe_module() {
   const KernelSignature set{"set", "set_symbol", {out, value}, {0, 0, 0}, true, true, false};
   EXPECT(set.symbol == "set_symbol" && set.required_group[0] == 0);
   EXPECT(set.parameters_known && set.opencl_c && !set.starts_early);
-  const ModuleInfo info{"own", {set}, "a log", {Dependency{.path = "absent", .found = false, .digest = 0}}, false};
+  ModuleInfo info{"own", {set}, "a log", {Dependency{.path = "absent", .found = false, .digest = 0}}, false};
   EXPECT(info.target == "own" && info.kernels.size() == info.dependencies.size() && !info.log.empty() &&
          !info.cacheable);
   return info;

@@ -15,7 +15,8 @@ namespace {
 using namespace gputools;
 using namespace std::string_view_literals;
 
-static_assert(GPUTOOLS_VERSION_MAJOR >= 0 && GPUTOOLS_VERSION_MINOR >= 0 && GPUTOOLS_VERSION_PATCH >= 0);
+static_assert(std::array{GPUTOOLS_VERSION_MAJOR, GPUTOOLS_VERSION_MINOR, GPUTOOLS_VERSION_PATCH} !=
+              std::array{0, 0, 0});
 static_assert(!version.empty());
 static_assert(std::is_same_v<Device, BasicDevice<AnyBackend>> && std::is_same_v<Program, BasicProgram<>> &&
               std::is_same_v<Scope, BasicScope<>> && std::is_same_v<Kernel, BasicKernel<>>);
