@@ -27,10 +27,10 @@ def draw(trace: Path, skipped: int, milliseconds: float) -> str:
     tracks = sorted({event["tid"] for event in shown})
     bottom = ROW * len(tracks) + 10
     parts = [text(LEFT - 8, ROW * row + 24, names[track], "end") for row, track in enumerate(tracks)]
-    for event in sorted(shown, key=lambda event: -event["dur"]):
+    for event in sorted(shown, key=lambda event: -float(event["dur"])):
         left = max(event["ts"] - start, 0) * WIDTH / span
         right = min(event["ts"] + event["dur"] - start, span) * WIDTH / span
-        colour = COLOURS.get(event["cat"]) or COLOURS.get(event["name"], COLOURS["other"])
+        colour = COLOURS.get(event["cat"]) or COLOURS.get(event["name"]) or COLOURS["other"]
         top = ROW * tracks.index(event["tid"]) + 10
         parts.append(box(LEFT + left, top, max(right - left - 0.5, 0.5), ROW - 4, colour))
     parts += [text(LEFT + WIDTH * i / 4, bottom + 14, f"{milliseconds * i / 4:g} ms", "middle") for i in range(5)]

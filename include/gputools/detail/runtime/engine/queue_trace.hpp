@@ -53,6 +53,7 @@ class QueueTrace final : public tracing::Backlog {
   }
 
   /// Calls `queue_work`, and times on the device what that queues.
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): it is moved, which clang-tidy misses in a template
   [[gnu::noinline]] void time(tracing::Event event, const std::function<void()>& queue_work) {
     const std::lock_guard lock(mutex_);
     if (running_.size() % batch == batch - 1) collect(running_.size() > most_running ? most_running / 2 : 0);
