@@ -11,7 +11,7 @@ from pathlib import Path
 DOCS = Path(__file__).resolve().parents[2] / "docs"
 SIZES = {"2^10": "#56b4e9", "2^16": "#0072b2", "2^20": "#009e73", "2^24": "#e69f00", "2^28": "#d55e00"}
 WIDTH, LEFT, RIGHT, TOP, STEP = 790, 290, 760, 84, 19
-LOWEST, HIGHEST = -7, 1  # Powers of two.
+LOWEST, HIGHEST = -6, 2  # Powers of two.
 
 
 def rows(page: str) -> Iterator[tuple[str, list[float]]]:
