@@ -145,7 +145,7 @@ TEST_CASE("CUDA C++ runs on CUDA alone, under plain names and with sizes checked
     Kernel squares = gpu.create_kernel("squares", 1, 1).shared_memory(80004);
     squares.run(out, 3.F, pair);
     CHECK(gpu.read_buffer(out)[0] == 10);
-    CHECK_ERROR(squares.run(out, 3.0, pair), "argument 1: expected 4 bytes, got double 3");
+    CHECK_ERROR(squares.run(out, 3.F, 1.0), "argument 2: expected 6 bytes, got double 1");
     CHECK_ERROR(squares.run(out), "expected 3 arguments");
     CHECK_ERROR(squares.global_offset(1).run(out, 3.F, pair), "unsupported");
   });
