@@ -306,6 +306,11 @@ TEST_CASE("integer coordinates read a texel or the border, and an image describe
     const Sampler border{.normalized = false, .addressing = Addressing::clamp, .filter = Filter::nearest};
     std::vector<Texel> at = picture.layout.name == "1d_buffer" ? corners(picture) : points(picture, border);
     for (Texel& point : at) std::ranges::transform(point, point.begin(), [](float x) { return std::floor(x); });
+    if (picture.is_opencl && picture.layout.is_array) {
+      // NVIDIA's OpenCL reads the border for a layer that does not exist, where the specification takes the nearest.
+      const std::size_t last = picture.dimensions() - 1;
+      for (Texel& point : at) point[last] = std::clamp(point[last], 0.0F, static_cast<float>(picture.size[last] - 1));
+    }
     const auto out = gpu.create_buffer<Texel>(at.size());
     const auto about = gpu.create_buffer<int>(4);
     auto kernel = gpu.create_kernel(picture.kernel("fetch"), at.size(), 1).arg(picture.format.kind);
