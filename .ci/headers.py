@@ -1,7 +1,7 @@
 """Shows that each header compiles with nothing before it but what it includes: headers.py COMPILER [FLAGS...]
 
 One compilation serves a chain of headers in which each includes the one before. Read in that order, none of them is
-given anything that it would not have included itself. That takes a quarter of the time of one compilation for each.
+given anything that it would not have included itself. That needs a third as many compilations as headers.
 """
 
 import os

@@ -4,7 +4,6 @@
 #include <cstddef>
 
 #ifdef _WIN32
-#undef NOMINMAX
 #include <windows.h>
 #else
 #include <QtCore/QObject>
@@ -15,11 +14,11 @@
 #include <sys/param.h>
 #include <sys/sysmacros.h>
 #include <termios.h>
+#endif
 
-// As many a C header has them.
+// As many a C header has them, and Microsoft's windows.h. MinGW's leaves them out of C++.
 #define min(a, b) ((a) < (b) ? (a) : (b))
 #define max(a, b) ((a) > (b) ? (a) : (b))
-#endif
 
 // A script names the header: each of those that a user starts from must pass.
 #ifndef HEADER_UNDER_TEST

@@ -66,8 +66,8 @@ class QueueCopies : public QueueMemory<B> {
     if (is_one_call<B>(box, from.block == to.block)) {
       return issue({.kind = Command::Kind::copy_box, .from = from, .to = to, .box = box});
     }
-    for_each_row(box, [&](std::size_t source, std::size_t target) {
-      issue({Command::Kind::copy, {from.block, source, box.extent[0]}, {to.block, target, box.extent[0]}});
+    for_each_row(box, [&](std::size_t from_row, std::size_t to_row) {
+      issue({Command::Kind::copy, {from.block, from_row, box.extent[0]}, {to.block, to_row, box.extent[0]}});
     });
   }
 

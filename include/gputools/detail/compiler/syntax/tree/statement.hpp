@@ -65,7 +65,7 @@ struct Statement {
   Kind kind = Kind::block;
   const Token* where = nullptr;
   const Token* end = nullptr;  ///< A block's closing brace if it has one, or the `while` of a `do`.
-  std::span<const Statement> items{};
+  ListOf<Statement> items{};
   const Statement* body = nullptr;
   const Expr* value = nullptr;
   const Expr* step = nullptr;

@@ -83,7 +83,7 @@ inline Expr wrap(Context& c, Expr::Kind kind, const Type& type, const Expr& oper
   Expr e = operand;
   e.kind = kind;
   e.type = type;
-  e.operands = {c.keep(operand), 1};
+  e.operands = std::span(c.keep(operand), 1);
   return e;
 }
 
