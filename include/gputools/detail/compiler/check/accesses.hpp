@@ -98,7 +98,9 @@ inline std::string Checker::reach(Guard& guard, const Expr& object) {
     const Expr& whole = is_array ? in[0].operands[0] : in[0];
     if (!is_array) guard.pointer = &whole;
     text = is_array ? reach(guard, whole) : hold(guard, whole, object.alignment);
-    text += index(guard, at, whole, whole.type.count);
+    // A pointer to an empty struct cannot be indexed.
+    const bool is_indexed = is_array || object.kind == Kind::subscript;
+    text = is_indexed ? text + index(guard, at, whole, whole.type.count) : concat({"(*", text, ')'});
   } else if (object.kind == Kind::component_at) {
     text = reach(guard, in[0]);
     return text + index(guard, in[1], in[0], in[0].type.components);

@@ -8,7 +8,7 @@
 namespace gputools::detail {
 
 /// A checksum of the code that builds kernels. It is part of every key, so a change there is a miss.
-inline constexpr std::uint64_t compiler_revision = 0x6C2855B809FC07D1;
+inline constexpr std::uint64_t compiler_revision = 0x6FA1F1AE39343533;
 
 }  // namespace gputools::detail
 
