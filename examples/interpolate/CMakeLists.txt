@@ -5,10 +5,10 @@ gputools_embed(interpolator axis.cl interpolate.cl texture.cl tile.cl)
 
 # Debian's NIFTIConfig.cmake names files that its packages lack, so the library is sought by name.
 find_package(PNG QUIET)
-find_path(GPUTOOLS_NIFTI_DIR nifti1_io.h PATH_SUFFIXES nifti)
+find_path(GPUTOOLS_NIFTI_DIR nifti1.h PATH_SUFFIXES nifti)
 find_library(GPUTOOLS_NIFTI niftiio)
 if(NOT PNG_FOUND OR NOT GPUTOOLS_NIFTI_DIR OR NOT GPUTOOLS_NIFTI)
-  gputools_skip("the interpolate example" "libpng-dev and libniftiio-dev")
+  gputools_skip("the interpolate example" "libpng-dev and libnifti2-dev")
   return()
 endif()
 
