@@ -191,6 +191,23 @@ TEST_CASE("Elements of another size than the kernel's struct are refused only un
   }
 }
 
+TEST_CASE("An empty struct can be reached through a pointer") {
+  constexpr const char* source = R"(typedef struct {} Tag;
+    int seven(Tag tag) { return 7; }
+    int through(const Tag* tag) { return seven(*tag); }
+    kernel void tagged(global int* out, int i) { Tag tag; out[i] = through(&tag); })";
+  const Checking checking;
+  for (const Device& device : support::every_device()) {
+    INFO(support::describe(device));
+    Program::from_source(device, source).run([](Scope& gpu) {
+      const auto out = gpu.create_buffer<int>(1);
+      for (const int i : {0, 1}) gpu.create_kernel("tagged", exactly(1)).run(out, i);
+      CHECK(message_of([&] { gpu.wait(); }).ends_with("write to out[1], which has 1 element"));
+      CHECK(gpu.read_buffer(out) == Ints{7});
+    });
+  }
+}
+
 TEST_CASE("The language's own tests pass with checks") {
   const Checking checking;
   for (const Device& device : support::every_device()) {
