@@ -2,6 +2,8 @@
 
 #include "with_gputools.hpp"
 
+#include <gputools/settings.hpp>
+
 #include <embedded/add_cl.hpp>
 #include "obvious_add.hpp"
 

@@ -22,7 +22,7 @@
 
 // A script names the header: each of those that a user starts from must pass.
 #ifndef HEADER_UNDER_TEST
-#define HEADER_UNDER_TEST <gputools / gputools.hpp>  // NOLINT(bugprone-macro-parentheses)
+#define HEADER_UNDER_TEST "gputools/gputools.hpp"
 #endif
 #include HEADER_UNDER_TEST
 
