@@ -4,6 +4,7 @@
 #include <gputools/backend/backend.hpp>
 #include <gputools/detail/front/interface.hpp>
 #include <gputools/detail/front/run.hpp>
+#include <gputools/detail/support/list.hpp>
 #include <gputools/device_info.hpp>
 #include <gputools/identity.hpp>
 
@@ -23,7 +24,7 @@ namespace detail {
 /// What stands behind the static functions of BasicDevice.
 struct Finder {
   DeviceCore* (*best)();
-  std::vector<DeviceCore*> (*all)();
+  List<DeviceCore*> (*all)();
   std::vector<BackendStatus> (*backends)();
 };
 

@@ -1,6 +1,7 @@
 #ifndef GPUTOOLS_SETTINGS_HPP
 #define GPUTOOLS_SETTINGS_HPP
 
+#include <gputools/detail/support/list.hpp>
 #include <gputools/detail/support/message.hpp>
 #include <gputools/error.hpp>
 
@@ -15,7 +16,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace gputools {
 
@@ -51,7 +51,7 @@ namespace detail {
 struct Configured {
   std::mutex mutex;
   Settings settings;
-  std::vector<std::string_view> outside_backends;
+  List<std::string_view> outside_backends;
 };
 
 inline Configured& configured() {

@@ -4,6 +4,7 @@
 #include <gputools/detail/front/interface.hpp>
 #include <gputools/detail/runtime/engine/device_engine.hpp>
 #include <gputools/detail/runtime/process.hpp>
+#include <gputools/detail/support/list.hpp>
 #include <gputools/settings.hpp>
 
 #include <algorithm>
@@ -11,11 +12,10 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 namespace gputools::detail {
 
-using DeviceList = std::vector<DeviceCore*>;
+using DeviceList = List<DeviceCore*>;
 
 /// The devices of one back end, best first.
 struct Inventory {
@@ -65,7 +65,7 @@ Inventory take_inventory(DeviceList known, TwinFinder find_twin) {
   } catch (const Error& error) {
     inventory.problems = error.what();
   }
-  inventory.devices.insert(inventory.devices.end(), known.begin(), known.end());
+  inventory.devices.append(known.begin(), known.end());
   return inventory;
 }
 

@@ -5,6 +5,7 @@
 
 #include <gputools/detail/discovery/inventory.hpp>
 #include <gputools/detail/front/interface.hpp>
+#include <gputools/detail/support/list.hpp>
 #include <gputools/device_info.hpp>
 #include <gputools/error.hpp>
 #include <gputools/settings.hpp>
@@ -45,7 +46,7 @@ class Registry {
   /// Does nothing for a back end that is there already. Throws `invalid_argument` if another has its name.
   static void add(const Registered& backend) {
     const std::lock_guard lock(state().mutex);
-    std::vector<Registered>& list = state().backends;
+    List<Registered>& list = state().backends;
     for (const Registered& other : list) {
       if (other.name != backend.name) continue;
       if (other.rank != Registered::Rank::outside || other.list == backend.list) return;
@@ -54,7 +55,7 @@ class Registry {
     list.insert(std::ranges::upper_bound(list, backend.rank, {}, &Registered::rank), backend);
   }
 
-  static std::vector<Registered> backends() {
+  static List<Registered> backends() {
     const std::lock_guard lock(state().mutex);
     return state().backends;
   }
@@ -62,7 +63,7 @@ class Registry {
  private:
   struct State {
     std::mutex mutex;
-    std::vector<Registered> backends;
+    List<Registered> backends;
   };
 
   static State& state() {

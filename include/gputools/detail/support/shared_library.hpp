@@ -62,8 +62,7 @@ class SharedLibrary {
 
   template <class F>
   void require(F*& function, const char* name) {
-    find(function, name);
-    if (function == nullptr) note_missing(name);
+    function = reinterpret_cast<F*>(required_address(name));
   }
 
  private:
@@ -80,8 +79,10 @@ class SharedLibrary {
 #endif
   }
 
-  [[gnu::noinline]] void note_missing(const char* name) {
-    if (error_.empty()) error_ = concat({"the library is too old: it lacks ", name});
+  [[gnu::noinline]] Function required_address(const char* name) {
+    const Function found = address(name);
+    if (found == nullptr && error_.empty()) error_ = concat({"the library is too old: it lacks ", name});
+    return found;
   }
 
   void* handle_ = nullptr;

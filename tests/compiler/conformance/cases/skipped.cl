@@ -1,6 +1,6 @@
 /*!
 [config]
-clc_version_min: 20
+clc_version_min: 90
 !*/
 
 kernel void nothing(void) {}

@@ -19,9 +19,9 @@
 //                       function's <suffix> is f, h, i or ui for the scalars float, half, int and uint.
 
 #include <gputools/detail/compiler/builtins/table.hpp>
+#include <gputools/detail/support/list.hpp>
 
 #include <string_view>
-#include <vector>
 
 namespace gputools::detail::builtins {
 
@@ -320,8 +320,8 @@ for scalar in integers half float double:
 )cl";
 
 /// Every built-in function, read on first use.
-inline const std::vector<Function>& declarations() {
-  static const std::vector<Function> functions = read_tables({opencl_c_1_2, opencl_c_2_0, extensions});
+inline const List<Function>& declarations() {
+  static const List<Function> functions = read_tables({opencl_c_1_2, opencl_c_2_0, extensions});
   return functions;
 }
 

@@ -11,12 +11,12 @@
 #include <gputools/detail/compiler/builtins/writer/definitions.hpp>
 #include <gputools/detail/compiler/text/characters.hpp>
 #include <gputools/detail/compiler/text/features.hpp>
+#include <gputools/detail/support/list.hpp>
 #include <gputools/detail/support/message.hpp>
 
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace gputools::detail {
 
@@ -77,7 +77,7 @@ inline void define_overloads(Definer& definer, const Function& function, Set sca
 }
 
 inline std::string sub_group_functions(std::span<const std::string_view> names, const OpenClDriver& driver) {
-  const std::vector<Function> definitions = read_tables({driver.is_nvidia ? warp : single_item, sub_group});
+  const List<Function> definitions = read_tables({driver.is_nvidia ? warp : single_item, sub_group});
   Definer definer{&definitions, Output(Dialect::opencl)};
   std::string pragmas;
   Set scalars = ~set_of(Scalar::f16, Scalar::f64);

@@ -8,13 +8,13 @@
 #include <gputools/detail/compiler/builtins/names.hpp>
 #include <gputools/detail/compiler/builtins/table.hpp>
 #include <gputools/detail/compiler/builtins/value_type.hpp>
+#include <gputools/detail/support/list.hpp>
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string_view>
-#include <vector>
 
 namespace gputools::detail::builtins {
 
@@ -80,9 +80,9 @@ inline bool is_better(const Candidate& one, const Candidate& other) {
   return better;
 }
 
-inline std::vector<Candidate> candidates_for(std::string_view name, std::span<const ValueType> arguments, int version) {
+inline List<Candidate> candidates_for(std::string_view name, std::span<const ValueType> arguments, int version) {
   name = listed_name(name);
-  std::vector<Candidate> candidates;
+  List<Candidate> candidates;
   Loop loop;
   for (const Function& function : declarations()) {
     if (!has_name(function, name, loop)) continue;
@@ -96,7 +96,7 @@ inline std::vector<Candidate> candidates_for(std::string_view name, std::span<co
 }
 
 /// The candidate that is better than every other; null if there is none.
-inline const Candidate* best_of(const std::vector<Candidate>& candidates) {
+inline const Candidate* best_of(const List<Candidate>& candidates) {
   const Candidate* best = nullptr;
   for (const Candidate& candidate : candidates) {
     if (best == nullptr || is_better(candidate, *best)) best = &candidate;

@@ -8,6 +8,7 @@
 #include <gputools/detail/compiler/builtins/names.hpp>
 #include <gputools/detail/compiler/builtins/overload.hpp>
 #include <gputools/detail/compiler/builtins/value_type.hpp>
+#include <gputools/detail/support/list.hpp>
 #include <gputools/detail/support/message.hpp>
 
 #include <bit>
@@ -15,13 +16,12 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace gputools::detail {
 
 /// The overload that a call means, or why it has none.
 struct BuiltinCall {
-  std::vector<ValueType> parameters{};  ///< One for each argument, which the caller converts to it.
+  List<ValueType> parameters{};  ///< One for each argument, which the caller converts to it.
   ValueType result{};
   std::string error{};  ///< If not empty, the call is invalid and the other fields mean nothing.
 
@@ -36,7 +36,7 @@ struct BuiltinCall {
 /// stands: pointer parameters accept `volatile` targets too.
 inline BuiltinCall resolve_builtin(std::string_view name, std::span<const ValueType> arguments, int version = 120) {
   if (name == "printf") return {.error = "the format of printf must be a string literal"};
-  const std::vector<builtins::Candidate> candidates = builtins::candidates_for(name, arguments, version);
+  const List<builtins::Candidate> candidates = builtins::candidates_for(name, arguments, version);
   if (const builtins::Candidate* best = builtins::best_of(candidates)) {
     const auto& [function, binding] = best->overload;
     BuiltinCall call{.result = builtins::type_of(function->result, binding), .overload = best->overload};

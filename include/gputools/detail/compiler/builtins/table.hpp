@@ -10,13 +10,13 @@
 
 #include <gputools/detail/compiler/builtins/generic_type.hpp>
 #include <gputools/detail/compiler/builtins/words.hpp>
+#include <gputools/detail/support/list.hpp>
 #include <gputools/detail/support/message.hpp>
 
 #include <bit>
 #include <initializer_list>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace gputools::detail::builtins {
 
@@ -36,7 +36,7 @@ struct Function {
   std::string pattern{};  ///< Its name with them, `vstore_half<n><rounding>`; empty if it has none.
   Loop loop{};
   GenericType result{};
-  std::vector<GenericType> parameters{};
+  List<GenericType> parameters{};
   std::string_view body{};       ///< Empty in a declaration.
   int version = 100;             ///< The first OpenCL C that has it.
   std::string_view extension{};  ///< The extension that brings it, if any.
@@ -49,10 +49,10 @@ constexpr unsigned coordinates_of(Kind image) {
 }
 
 /// Every binding that `loop` runs over.
-inline std::vector<Binding> bindings_of(const Loop& loop) {
+inline List<Binding> bindings_of(const Loop& loop) {
   // Each variable counts through the bits of its set, lowest first.
   const auto lowest = [](Set set) { return static_cast<unsigned>(std::countr_zero(set)); };
-  std::vector<Binding> all;
+  List<Binding> all;
   for (Set scalar = loop.scalars; scalar != 0; scalar &= scalar - 1)
     for (Set n = loop.n; n != 0; n &= n - 1)
       for (Set m = loop.m; m != 0; m &= m - 1)
@@ -96,7 +96,7 @@ inline Loop read_loop(std::string_view text) {
 }
 
 /// Adds a copy of `function` for each name that `names` stands for: `atomic_{min, max}` is two.
-inline void add_function(std::vector<Function>& table, const Function& function, std::string_view names) {
+inline void add_function(List<Function>& table, const Function& function, std::string_view names) {
   if (names.find('{') != std::string_view::npos) {
     const std::string_view start = take_until(names, "{");
     for (std::string_view choices = take_until(names, "}"); !choices.empty();) {
@@ -117,7 +117,7 @@ inline void add_function(std::vector<Function>& table, const Function& function,
 }
 
 /// Adds the functions of `text` to `table`. They borrow from the text.
-inline void read_table(std::string_view text, std::vector<Function>& table) {
+inline void read_table(std::string_view text, List<Function>& table) {
   Loop loop;
   int version = 100;
   std::string_view extension;
@@ -147,8 +147,8 @@ inline void read_table(std::string_view text, std::vector<Function>& table) {
 }
 
 /// The functions of several texts, in order.
-inline std::vector<Function> read_tables(std::initializer_list<std::string_view> texts) {
-  std::vector<Function> table;
+inline List<Function> read_tables(std::initializer_list<std::string_view> texts) {
+  List<Function> table;
   table.reserve(1024);
   for (const std::string_view text : texts) read_table(text, table);
   return table;

@@ -12,6 +12,7 @@
 #include <gputools/detail/compiler/emit/opencl/emitter.hpp>
 #include <gputools/detail/compiler/syntax/tree/unit.hpp>
 #include <gputools/detail/compiler/text/text_store.hpp>
+#include <gputools/detail/support/list.hpp>
 
 #include <cstddef>
 #include <string>
@@ -56,10 +57,10 @@ struct Context {
   TextStore keys{};
 
   // What writing the program finds out. If it has untraced pointers, it is written again with this in hand.
-  std::vector<const Variable*> escaped{};  ///< Pointers whose address is taken, so that they may change unseen.
+  List<const Variable*> escaped{};  ///< Pointers whose address is taken, so that they may change unseen.
   /// A *target* is a private variable that some pointer leads to. By `Function::rank`, this is how many can be alive at
   /// once in that function and those that it calls.
-  std::vector<std::size_t> targets = std::vector<std::size_t>(unit.reached.size());
+  List<std::size_t> targets = List<std::size_t>(unit.reached.size());
   std::size_t most_targets = 0;
   bool has_nameless_target = false;  ///< Whether a pointer leads to a compound literal or a function's result.
   bool has_untraced = false;
@@ -126,7 +127,7 @@ class Checker final : public emitter::opencl::Emitter {
   std::size_t temporaries_ = 0;
   std::size_t known_ = 0;
   std::size_t first_target_ = 0;  // Those before it belong to the functions that this one calls.
-  std::vector<const Variable*> targets_;
+  List<const Variable*> targets_;
   std::unordered_map<const void*, std::size_t> slots_;
 };
 

@@ -7,6 +7,7 @@
 // each of its pointers a `ulong` that says how many bytes were passed.
 
 #include <gputools/backend/source.hpp>
+#include <gputools/detail/support/list.hpp>
 #include <gputools/detail/support/message.hpp>
 
 #include <array>
@@ -14,7 +15,6 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace gputools::detail::checks {
 
@@ -27,7 +27,7 @@ struct Label {
 };
 
 /// A program's labels, from the number `first_label` on.
-using Legend = std::vector<Label>;
+using Legend = List<Label>;
 
 // The origin of a pointer that cannot be traced has the number of its address space, which is less than these.
 inline constexpr std::size_t null_label = 5;

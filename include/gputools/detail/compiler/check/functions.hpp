@@ -9,12 +9,12 @@
 #include <gputools/detail/compiler/emit/opencl/expressions.hpp>
 #include <gputools/detail/compiler/emit/opencl/statements.hpp>
 #include <gputools/detail/compiler/emit/writer.hpp>
+#include <gputools/detail/support/list.hpp>
 
 #include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace gputools::detail::checks {
 
@@ -75,8 +75,8 @@ inline std::string Checker::head() {
 }
 
 /// `function`, and the functions and data that it comes to use.
-inline std::vector<const syntax::Entity*> all_used_by(const Function& function) {
-  std::vector<const syntax::Entity*> list{&function};
+inline List<const syntax::Entity*> all_used_by(const Function& function) {
+  List<const syntax::Entity*> list{&function};
   for (std::size_t i = 0; i < list.size(); ++i) {
     for (const syntax::Entity* used : list[i]->uses) {
       if (std::find(list.begin(), list.end(), used) == list.end()) list.push_back(used);

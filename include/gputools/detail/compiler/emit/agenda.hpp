@@ -5,6 +5,7 @@
 
 #include <gputools/detail/compiler/emit/writer.hpp>
 #include <gputools/detail/compiler/syntax/tree/expression.hpp>
+#include <gputools/detail/support/list.hpp>
 #include <gputools/detail/support/message.hpp>
 
 #include <cstddef>
@@ -12,7 +13,6 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace gputools::detail::emitter {
 
@@ -96,7 +96,7 @@ class Agenda {
   }
 
   Writer& writer_;
-  std::vector<Step> steps_;  // The next one is last.
+  List<Step> steps_;  // The next one is last.
   Precedence least_ = Precedence::comma;
 };
 

@@ -3,13 +3,13 @@
 
 #include <gputools/detail/compiler/text/characters.hpp>
 #include <gputools/detail/compiler/text/lexer.hpp>
+#include <gputools/detail/support/list.hpp>
 #include <gputools/detail/support/message.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace gputools::detail {
 
@@ -20,8 +20,8 @@ struct LineMarker {
   std::string_view name{};    ///< A string literal.
 };
 
-inline std::vector<LineMarker> find_line_markers(std::string_view text) {
-  std::vector<LineMarker> markers;
+inline List<LineMarker> find_line_markers(std::string_view text) {
+  List<LineMarker> markers;
   for (std::size_t number = 1; !text.empty(); ++number) {
     std::string_view line = text.substr(0, text.find('\n'));
     text.remove_prefix(line.size() < text.size() ? line.size() + 1 : line.size());
@@ -39,7 +39,7 @@ inline std::vector<LineMarker> find_line_markers(std::string_view text) {
 inline std::string restore_places(std::string_view log, std::string_view flattened) {
   constexpr std::string_view label = "<kernel>:";
   if (log.find(label) == std::string_view::npos) return std::string(log);
-  const std::vector<LineMarker> markers = find_line_markers(flattened);
+  const List<LineMarker> markers = find_line_markers(flattened);
   std::string out;
   for (std::size_t at = log.find(label); at != std::string_view::npos; at = log.find(label)) {
     std::size_t end = at + label.size();

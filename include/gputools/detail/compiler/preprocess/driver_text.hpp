@@ -8,24 +8,24 @@
 #include <gputools/detail/compiler/preprocess/kernel_names.hpp>
 #include <gputools/detail/compiler/text/includes.hpp>
 #include <gputools/detail/compiler/text/lexed_file.hpp>
+#include <gputools/detail/support/list.hpp>
 #include <gputools/detail/support/message.hpp>
 
 #include <cstddef>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace gputools::detail {
 
 /// `flat` with its clashing kernels renamed. Where macros make such a name, or name the file of a `__has_include`, it
 /// is the preprocessed tokens instead.
 inline std::string text_for_driver(const FlatText& flat, const Forecast& forecast) {
-  const std::vector<std::size_t> written = find_clashing_kernels(flat.tokens, flat.markers);
+  const List<std::size_t> written = find_clashing_kernels(flat.tokens, flat.markers);
   // The driver's own macros may get it past what stopped the forecast; if not, it reports that.
   if (!forecast.complete) return with_prefixes(flat, written);
   NameSet renamed;
   for (const std::size_t at : written) renamed.insert(flat.tokens[at].text);
-  const std::vector<std::size_t> expanded = find_clashing_kernels(forecast.stream.tokens, flat.markers);
+  const List<std::size_t> expanded = find_clashing_kernels(forecast.stream.tokens, flat.markers);
   bool needs_expansion = flat.has_computed_query && forecast.query_found_file;
   for (const std::size_t at : expanded) {
     needs_expansion = needs_expansion || !renamed.contains(forecast.stream.tokens[at].text);
@@ -35,9 +35,9 @@ inline std::string text_for_driver(const FlatText& flat, const Forecast& forecas
 
 /// What `opencl_supplement` asks about: the names that stand before a parenthesis only inside functions, and so are
 /// called but not declared, and the atomic floating-point types.
-inline std::vector<std::string_view> undeclared_calls(const std::vector<Token>& tokens) {
+inline List<std::string_view> undeclared_calls(const List<Token>& tokens) {
   NameSet seen;
-  std::vector<std::string_view> names;
+  List<std::string_view> names;
   int depth = 0;
   for (std::size_t at = 0; at + 1 < tokens.size(); ++at) {
     const std::string_view text = tokens[at].text;
@@ -58,7 +58,7 @@ inline std::string flatten_for_opencl(const backend::Source& source, Includes& i
   const std::string extensions = concat({device_extensions, ' ', supplied_extensions(driver)});
   const Forecast forecast(source, includes, extensions);
   const FlatText flat = Flattener(includes, forecast).run();
-  std::vector<std::string_view> names = undeclared_calls(forecast.stream.tokens);
+  List<std::string_view> names = undeclared_calls(forecast.stream.tokens);
   // Atomics often stand behind a feature's macro, which only the driver knows. Supplying them in vain does no harm.
   for (const std::string_view name : undeclared_calls(flat.tokens)) {
     if (name.starts_with("atomic_")) names.push_back(name);
@@ -73,7 +73,7 @@ struct TypeAlias {
 };
 
 /// `text` with each of `aliases` spelt out wherever it is the type of a declaration.
-inline std::string without_aliases(std::string_view text, const std::vector<TypeAlias>& aliases) {
+inline std::string without_aliases(std::string_view text, const List<TypeAlias>& aliases) {
   const LexedFile file(text, "");
   std::string out;
   std::size_t copied = 0;

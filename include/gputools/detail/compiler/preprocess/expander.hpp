@@ -8,13 +8,13 @@
 #include <gputools/detail/compiler/text/lexed_file.hpp>
 #include <gputools/detail/compiler/text/lexer.hpp>
 #include <gputools/detail/compiler/text/token.hpp>
+#include <gputools/detail/support/list.hpp>
 #include <gputools/detail/support/message.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace gputools::detail {
 
@@ -62,10 +62,10 @@ class Expander {
   }
 
   /// Expands the rest of a directive. In a `condition`, `defined X` and the queries become 0 or 1.
-  std::vector<Token> expand_directive(Tokens tokens, bool condition = false) {
+  List<Token> expand_directive(Tokens tokens, bool condition = false) {
     const bool keep = keep_predefined_;
     keep_predefined_ = false;
-    std::vector<Token> out;
+    List<Token> out;
     push_alone(tokens, 0, tokens.size());
     for (Token token = next(); token.kind != TokenKind::end; token = next()) {
       if (condition && token.kind == TokenKind::identifier) answer(token);
@@ -79,10 +79,10 @@ class Expander {
   /// The arguments of one call. Argument `i` is `[bounds[i], bounds[i + 1])` of `tokens`.
   struct Call {
     Token name;
-    std::vector<Token> tokens{};
-    std::vector<std::size_t> bounds{};
-    std::vector<Token> expanded{};
-    std::vector<std::size_t> expanded_bounds{};  // A start and an end for each argument, once it is needed.
+    List<Token> tokens{};
+    List<std::size_t> bounds{};
+    List<Token> expanded{};
+    List<std::size_t> expanded_bounds{};  // A start and an end for each argument, once it is needed.
   };
 
   /// A macro whose replacement is being read.
@@ -139,7 +139,7 @@ class Expander {
   ///          | ("__has_builtin" | "__has_attribute" | "__has_feature" | "__has_extension") "(" identifier ")"
   bool query(const Token& word) {
     const bool of_name = word.text != "__has_include";
-    std::vector<Token> operand;
+    List<Token> operand;
     Token token;
     if (take(true).text == "(") {
       const bool expands = !of_name && pending_.back().text != "<";
@@ -163,7 +163,7 @@ class Expander {
         {"expanding macro ", name.text, " goes past the limit of ", allowed_, " tokens for a source of this size"});
   }
 
-  void add(std::vector<Token>& out, const Token& token, const Token& name) {
+  void add(List<Token>& out, const Token& token, const Token& name) {
     spend(1 + token.text.size() / 16, name);
     out.push_back(token);
   }
@@ -191,7 +191,7 @@ class Expander {
       }
       collect_arguments(macro, call);
     }
-    const std::vector<Token> result = substitute(macro, call);
+    const List<Token> result = substitute(macro, call);
     open_.push_back({&slot, pending_.size()});
     slot.expanding = true;
     for (std::size_t i = result.size(); i-- > 0;) pending_.push_back(result[i]);
@@ -242,7 +242,7 @@ class Expander {
     spend(macro.parameters, call.name);
   }
 
-  void add_expanded(std::vector<Token>& out, Call& call, std::size_t argument) {
+  void add_expanded(List<Token>& out, Call& call, std::size_t argument) {
     std::size_t& first = call.expanded_bounds[2 * argument];
     std::size_t& last = call.expanded_bounds[2 * argument + 1];
     if (first == not_expanded) {
@@ -277,7 +277,7 @@ class Expander {
   }
 
   /// Joins `out[at]` to the token before it.
-  void paste(std::vector<Token>& out, std::size_t at, const Token& name) {
+  void paste(List<Token>& out, std::size_t at, const Token& name) {
     Token& left = out[at - 1];
     const std::string_view text = stream_->store.keep(concat({left.text, out[at].text}));
     spend(text.size(), name);
@@ -292,7 +292,7 @@ class Expander {
   }
 
   /// Adds what the body's token `at` stands for, and returns the index after it.
-  std::size_t add_operand(std::vector<Token>& out, const Macro& macro, Call& call, std::size_t at, bool pasted) {
+  std::size_t add_operand(List<Token>& out, const Macro& macro, Call& call, std::size_t at, bool pasted) {
     Token token = macros_->body_token(at++);
     if (macro.form != Macro::Form::object && token.text == "#") {
       out.push_back(stringize(call, macros_->body_token(at++).line - 1));
@@ -310,8 +310,8 @@ class Expander {
     return at;
   }
 
-  std::vector<Token> substitute(const Macro& macro, Call& call) {
-    std::vector<Token> out;
+  List<Token> substitute(const Macro& macro, Call& call) {
+    List<Token> out;
     spend(1 + (macro.last - macro.first) / 2, call.name);
     std::size_t run = 0;  // Where the operands that ## is joining start in `out`.
     bool space = false;
@@ -343,8 +343,8 @@ class Expander {
   Macros* macros_;
   TokenReader* reader_;
   bool keep_predefined_;
-  std::vector<Token> pending_;  // Read from the back, before anything more of the source.
-  std::vector<OpenMacro> open_;
+  List<Token> pending_;  // Read from the back, before anything more of the source.
+  List<OpenMacro> open_;
   std::size_t depth_ = 0;
   std::size_t held_ = 0;
   std::size_t spent_ = 0;

@@ -9,6 +9,7 @@
 #include <gputools/detail/compiler/text/includes.hpp>
 #include <gputools/detail/compiler/text/lexed_file.hpp>
 #include <gputools/detail/compiler/text/text_store.hpp>
+#include <gputools/detail/support/list.hpp>
 #include <gputools/detail/support/message.hpp>
 #include <gputools/error.hpp>
 
@@ -18,7 +19,6 @@
 #include <string_view>
 #include <unordered_map>
 #include <utility>
-#include <vector>
 
 namespace gputools::detail {
 
@@ -112,7 +112,7 @@ class Flattener {
     if (state.outline.once) append(out_.text, {"#ifndef GPUTOOLS_ONCE_", file.id, '\n'});
     Place place{file, &includes_->lexed(file), string_literal(file.name)};
     mark_line(place, 1);
-    const std::vector<Part>& parts = place.lexed->parts;
+    const List<Part>& parts = place.lexed->parts;
     for (std::size_t i = guard_parts; i + guard_parts < parts.size(); ++i) follow(place, parts[i]);
     copy_to(place, file.text.size());
     if (state.outline.once) out_.text += "\n#endif\n";
@@ -235,9 +235,9 @@ class Flattener {
   InclusionBudget budget_;
   std::unordered_map<std::size_t, FileState> states_;         // By file id.
   std::unordered_map<std::string_view, std::size_t> owners_;  // For each macro, the one file that has set it.
-  std::vector<std::size_t> branches_{0};  // The conditional branches around this place, each with its own number.
+  List<std::size_t> branches_{0};  // The conditional branches around this place, each with its own number.
   std::size_t branch_count_ = 0;
-  std::vector<std::size_t> path_;  // The offsets of the includes that lead here.
+  List<std::size_t> path_;  // The offsets of the includes that lead here.
 };
 
 }  // namespace gputools::detail

@@ -6,6 +6,7 @@
 #include <gputools/detail/compiler/text/diagnostic.hpp>
 #include <gputools/detail/compiler/text/includes.hpp>
 #include <gputools/detail/compiler/text/token.hpp>
+#include <gputools/detail/support/list.hpp>
 #include <gputools/detail/support/message.hpp>
 #include <gputools/error.hpp>
 
@@ -14,7 +15,6 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 namespace gputools::detail {
 
@@ -42,7 +42,7 @@ class Forecast {
 
   /// The file that was included at the end of `path`, if the preprocessor got there. The path holds the offset of an
   /// `#include` in the source, then of one in that file, and so on.
-  [[nodiscard]] SourceFile file_at(const std::vector<std::size_t>& path) const {
+  [[nodiscard]] SourceFile file_at(const List<std::size_t>& path) const {
     std::size_t inclusion = 0;
     for (const std::size_t offset : path) {
       const auto found = numbers_.find({inclusion, offset});
@@ -58,7 +58,7 @@ class Forecast {
   std::string fault;              ///< What stopped it, after a semicolon; or empty.
 
  private:
-  std::vector<Inclusion> inclusions_;
+  List<Inclusion> inclusions_;
   std::map<std::pair<std::size_t, std::size_t>, std::size_t> numbers_;  // By parent and offset.
 };
 

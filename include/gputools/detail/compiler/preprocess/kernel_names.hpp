@@ -8,6 +8,7 @@
 #include <gputools/detail/compiler/text/abi.hpp>
 #include <gputools/detail/compiler/text/characters.hpp>
 #include <gputools/detail/compiler/text/token.hpp>
+#include <gputools/detail/support/list.hpp>
 #include <gputools/detail/support/message.hpp>
 
 #include <cstddef>
@@ -15,7 +16,6 @@
 #include <string_view>
 #include <unordered_map>
 #include <unordered_set>
-#include <vector>
 
 namespace gputools::detail {
 
@@ -36,8 +36,8 @@ inline std::size_t past_group(Tokens tokens, std::size_t at, std::size_t& commas
 /// The indices of the tokens that name a kernel called like a built-in: where it is declared, and where another
 /// function calls it as a statement with its number of arguments. `markers` are the words that mean `kernel`.
 /// The last token is an `end`.
-inline std::vector<std::size_t> find_clashing_kernels(Tokens tokens, const NameSet& markers) {
-  std::vector<std::size_t> found;
+inline List<std::size_t> find_clashing_kernels(Tokens tokens, const NameSet& markers) {
+  List<std::size_t> found;
   std::unordered_map<std::string_view, std::size_t> commas_of;  // For each such kernel so far.
   bool in_head = false;
   for (std::size_t at = 0; tokens[at].kind != TokenKind::end; ++at) {
@@ -80,15 +80,15 @@ struct FlatText {
   }
 
   std::string text;
-  std::vector<Token> tokens;  ///< In the end, the last is an `end`.
-  std::vector<std::size_t> offsets;
+  List<Token> tokens;  ///< In the end, the last is an `end`.
+  List<std::size_t> offsets;
   NameSet macros;
   NameSet markers{"kernel", "__kernel", "kernel_exec", "__kernel_exec"};  ///< The words that mean `kernel`.
   bool has_computed_query = false;  ///< Whether a `__has_include` is left in it, with a macro for its file.
 };
 
 /// The text with `abi::kernel_prefix` before each of the tokens `renamed`.
-inline std::string with_prefixes(const FlatText& flat, const std::vector<std::size_t>& renamed) {
+inline std::string with_prefixes(const FlatText& flat, const List<std::size_t>& renamed) {
   std::string out;
   std::size_t copied = 0;
   for (const std::size_t at : renamed) {
@@ -100,7 +100,7 @@ inline std::string with_prefixes(const FlatText& flat, const std::vector<std::si
 }
 
 /// Preprocessed tokens as text that keeps their places, with the prefix on those listed in `renamed`.
-inline std::string with_prefixes(const TokenStream& stream, const std::vector<std::size_t>& renamed) {
+inline std::string with_prefixes(const TokenStream& stream, const List<std::size_t>& renamed) {
   std::string out;
   Token before{.kind = TokenKind::pragma};
   std::size_t next = 0;

@@ -5,6 +5,7 @@
 #include <gputools/detail/compiler/text/characters.hpp>
 #include <gputools/detail/compiler/text/lexer.hpp>
 #include <gputools/detail/compiler/text/token.hpp>
+#include <gputools/detail/support/list.hpp>
 #include <gputools/options.hpp>
 
 #include <algorithm>
@@ -14,7 +15,6 @@
 #include <string_view>
 #include <unordered_map>
 #include <utility>
-#include <vector>
 
 namespace gputools::detail {
 
@@ -50,7 +50,7 @@ class Macros {
   /// For a condition.
   bool is_defined(std::string_view name) {
     if ((*this)[name].form != Macro::Form::none) return true;
-    std::vector<std::string_view>& missing = stream_->missing_macros;
+    List<std::string_view>& missing = stream_->missing_macros;
     if (!std::exchange((*this)[name].was_tested, true)) missing.push_back(name);
     return false;
   }
@@ -63,7 +63,10 @@ class Macros {
     const Macro macro = parse(name, rest);
     Macro& slot = (*this)[name.text];
     const bool compatible = slot.form == Macro::Form::none || slot.predefined || same(slot, macro);
-    if (slot.was_tested) std::erase(stream_->missing_macros, name.text);
+    if (slot.was_tested) {
+      auto& missing = stream_->missing_macros;
+      missing.erase(std::remove(missing.begin(), missing.end(), name.text), missing.end());
+    }
     slot = macro;
     return compatible;
   }
@@ -91,7 +94,7 @@ class Macros {
   }
 
  private:
-  using Names = std::vector<std::string_view>;
+  using Names = List<std::string_view>;
 
   struct Saved {
     std::string_view name;
@@ -187,8 +190,8 @@ class Macros {
   const BuildOptions* options_;
   std::string_view extensions_;
   std::unordered_map<std::string_view, Macro> macros_;
-  std::vector<Token> bodies_;
-  std::vector<Saved> saved_;
+  List<Token> bodies_;
+  List<Saved> saved_;
 };
 
 }  // namespace gputools::detail

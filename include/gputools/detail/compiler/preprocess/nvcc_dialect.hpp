@@ -9,19 +9,19 @@
 #include <gputools/detail/compiler/text/includes.hpp>
 #include <gputools/detail/compiler/text/lexed_file.hpp>
 #include <gputools/detail/compiler/text/token.hpp>
+#include <gputools/detail/support/list.hpp>
 #include <gputools/detail/support/message.hpp>
 
 #include <cstddef>
 #include <string>
 #include <string_view>
 #include <unordered_set>
-#include <vector>
 
 namespace gputools::detail {
 
 class NvccDialect {
  public:
-  explicit NvccDialect(const std::vector<ScannedFile>& files) {
+  explicit NvccDialect(const List<ScannedFile>& files) {
     for (const ScannedFile& scanned : files) {
       if (scanned.lexed == nullptr) continue;
       for (const Part& part : scanned.lexed->parts) {
@@ -61,9 +61,9 @@ class NvccDialect {
     return at + 1;
   }
 
-  [[nodiscard]] std::vector<std::size_t> needless_tokens(Tokens tokens, bool is_definition) const {
-    std::vector<std::size_t> needless;
-    std::vector<std::size_t> open;  // The parentheses around this token.
+  [[nodiscard]] List<std::size_t> needless_tokens(Tokens tokens, bool is_definition) const {
+    List<std::size_t> needless;
+    List<std::size_t> open;  // The parentheses around this token.
     const std::size_t body = is_definition ? body_of(tokens) : 0;
     for (std::size_t at = 1; at < tokens.size(); ++at) {
       const std::string_view text = tokens[at].text;
@@ -73,7 +73,8 @@ class NvccDialect {
       if (text != ")") continue;
       const bool starts_body = open.back() == body;
       if (is_literal_type(tokens, open.back(), at) && (starts_body || starts_expression(tokens, open.back()))) {
-        needless.insert(needless.end(), {open.back(), at});
+        needless.push_back(open.back());
+        needless.push_back(at);
         if (is_listed(tokens[open.back() + 1].text, "struct union const")) needless.push_back(open.back() + 1);
       }
       open.pop_back();

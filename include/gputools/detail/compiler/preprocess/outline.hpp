@@ -4,10 +4,10 @@
 #include <gputools/detail/compiler/text/diagnostic.hpp>
 #include <gputools/detail/compiler/text/lexed_file.hpp>
 #include <gputools/detail/compiler/text/token.hpp>
+#include <gputools/detail/support/list.hpp>
 
 #include <cstdint>
 #include <string_view>
-#include <vector>
 
 namespace gputools::detail {
 
@@ -46,7 +46,7 @@ inline Outline outline_of(const LexedFile& file, std::string_view name) {
   const std::string_view tested = file.parts.empty() ? "" : wanted_undefined(file, file.parts[0]);
   bool wrapped = !tested.empty() && file.parts.back().directive == Directive::endif;
   bool defines_guard = false;
-  std::vector<std::uint32_t> open;  // The lines of the conditionals around this part.
+  List<std::uint32_t> open;  // The lines of the conditionals around this part.
   for (const Part& part : file.parts) {
     if (part.ends_branch() && open.empty()) fail_in_source(name, part.line, {"this directive has no #if"});
     if (part.ends_branch() && open.size() == 1 && &part != &file.parts.back()) wrapped = false;

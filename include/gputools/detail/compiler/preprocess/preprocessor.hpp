@@ -14,6 +14,7 @@
 #include <gputools/detail/compiler/text/lexed_file.hpp>
 #include <gputools/detail/compiler/text/lexer.hpp>
 #include <gputools/detail/compiler/text/token.hpp>
+#include <gputools/detail/support/list.hpp>
 #include <gputools/detail/support/message.hpp>
 #include <gputools/error.hpp>
 
@@ -24,7 +25,6 @@
 #include <unordered_map>
 #include <unordered_set>
 #include <utility>
-#include <vector>
 
 namespace gputools::detail {
 
@@ -65,7 +65,7 @@ class Preprocessor final : TokenReader {
   }
 
   /// Also valid after `run` has thrown.
-  [[nodiscard]] const std::vector<Inclusion>& inclusions() const noexcept { return inclusions_; }
+  [[nodiscard]] const List<Inclusion>& inclusions() const noexcept { return inclusions_; }
 
   /// Whether an `#error` or a missing file was passed over.
   [[nodiscard]] bool passed_error() const noexcept { return passed_error_; }
@@ -111,8 +111,8 @@ class Preprocessor final : TokenReader {
     return token;
   }
 
-  [[nodiscard]] std::vector<Token> operands_of(const Part& part) const {
-    std::vector<Token> operands;
+  [[nodiscard]] List<Token> operands_of(const Part& part) const {
+    List<Token> operands;
     for (const Token& token : files_.back().lexed->tokens_of(part)) operands.push_back(placed(token));
     return operands;
   }
@@ -199,7 +199,7 @@ class Preprocessor final : TokenReader {
 
   ///     test: ("if" | "elif") expression | ("ifdef" | "ifndef") identifier
   bool test(const Part& part, const Token& word) {
-    const std::vector<Token> operands = operands_of(part);
+    const List<Token> operands = operands_of(part);
     if (part.directive == Directive::ifdef || part.directive == Directive::ifndef) {
       return macros_.is_defined(macro_name(operands, word).text) == (part.directive == Directive::ifdef);
     }
@@ -240,7 +240,7 @@ class Preprocessor final : TokenReader {
 
   ///     line: "#" "line"? number string-literal?
   void renumber(const Part& part, const Token& word) {
-    const std::vector<Token> tokens = expander_.expand_directive(operands_of(part));
+    const List<Token> tokens = expander_.expand_directive(operands_of(part));
     const std::uint32_t line = tokens.empty() ? no_line_number : line_number(tokens[0].text);
     if (line == no_line_number || (tokens.size() > 1 && tokens[1].kind != TokenKind::string)) {
       fail_at(stream_.files, word, {"expected #line NUMBER or #line NUMBER \"file\""});
@@ -253,7 +253,7 @@ class Preprocessor final : TokenReader {
   ///
   ///     pragma: "once" | ("push_macro" | "pop_macro") "(" string-literal ")"
   ///           | "OPENCL" "EXTENSION" identifier ":" ("enable" | "disable") | "unroll" token* | token*
-  bool make_pragma(std::vector<Token> words, Token& token) {
+  bool make_pragma(List<Token> words, Token& token) {
     if (words.empty()) return false;
     const std::string_view first = words[0].text;
     if (first == "once") {
@@ -287,7 +287,7 @@ class Preprocessor final : TokenReader {
     if (!opens || literal.kind != TokenKind::string || expander_.next().text != ")") {
       fail_at(stream_.files, token, {"expected _Pragma(\"text\")"});
     }
-    std::vector<Token> words = lex_line(literal_contents(literal.text), "_Pragma", stream_.store);
+    List<Token> words = lex_line(literal_contents(literal.text), "_Pragma", stream_.store);
     for (Token& word : words) word = {word.kind, word.space_before, token.file, token.line, word.text};
     return make_pragma(std::move(words), token);
   }
@@ -300,9 +300,9 @@ class Preprocessor final : TokenReader {
   Macros macros_;
   Expander expander_;
   std::unordered_map<std::string, std::uint32_t> file_numbers_;
-  std::vector<OpenFile> files_;
-  std::vector<Conditional> conditionals_;
-  std::vector<Inclusion> inclusions_;
+  List<OpenFile> files_;
+  List<Conditional> conditionals_;
+  List<Inclusion> inclusions_;
   std::unordered_set<std::size_t> once_;  // The ids of the files that have said `#pragma once`.
   InclusionBudget budget_;
   Token end_;

@@ -8,12 +8,12 @@
 #include <gputools/detail/compiler/text/lexed_file.hpp>
 #include <gputools/detail/compiler/text/text_store.hpp>
 #include <gputools/detail/compiler/text/token.hpp>
+#include <gputools/detail/support/list.hpp>
 #include <gputools/error.hpp>
 
 #include <cstddef>
 #include <string_view>
 #include <unordered_set>
-#include <vector>
 
 namespace gputools::detail {
 
@@ -27,7 +27,7 @@ struct ScannedFile {
 
   SourceFile file;
   const LexedFile* lexed = nullptr;  ///< Null if C's lexer cannot be trusted with it.
-  std::vector<Link> links{};
+  List<Link> links{};
 };
 
 /// Follows every `#include` whatever the conditionals say, and so fills `includes.dependencies()`.
@@ -49,8 +49,8 @@ class IncludeScan {
     if (includes.defines().text.find("__has_") != std::string_view::npos) complete = false;
   }
 
-  std::vector<ScannedFile> files;  ///< Each file once, the source first.
-  bool complete = true;            ///< False if the compiler may reach others too, as through a computed include.
+  List<ScannedFile> files;  ///< Each file once, the source first.
+  bool complete = true;     ///< False if the compiler may reach others too, as through a computed include.
 
  private:
   void scan(ScannedFile& scanned) {
@@ -91,7 +91,7 @@ class IncludeScan {
   }
 
   Includes* includes_;
-  std::vector<SourceFile> waiting_;
+  List<SourceFile> waiting_;
   TextStore store_;
 };
 

@@ -8,6 +8,7 @@
 #include <gputools/detail/compiler/text/text.hpp>
 #include <gputools/detail/compiler/text/text_store.hpp>
 #include <gputools/detail/support/hash.hpp>
+#include <gputools/detail/support/list.hpp>
 #include <gputools/detail/support/message.hpp>
 #include <gputools/detail/support/read_file.hpp>
 #include <gputools/error.hpp>
@@ -169,8 +170,8 @@ class Includes {
   TextStore store_;
   std::string_view defines_;
   std::unordered_map<std::string_view, std::size_t> ids_;
-  std::vector<std::string_view> header_names_;
-  std::vector<SourceFile> headers_;                         // Each is cleaned on first use.
+  List<std::string_view> header_names_;
+  List<SourceFile> headers_;                                // Each is cleaned on first use.
   std::unordered_map<std::string_view, SourceFile> files_;  // By path.
   std::unordered_map<std::string_view, LexedFile> lexed_;   // By text.
   std::vector<backend::Dependency> dependencies_;

@@ -7,6 +7,7 @@
 #include <gputools/detail/compiler/text/lexer.hpp>
 #include <gputools/detail/compiler/text/text_store.hpp>
 #include <gputools/detail/compiler/text/token.hpp>
+#include <gputools/detail/support/list.hpp>
 
 #include <array>
 #include <cstddef>
@@ -14,7 +15,6 @@
 #include <memory>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 namespace gputools::detail {
 
@@ -106,9 +106,9 @@ class LexedFile {
   }
 
   std::shared_ptr<TextStore> store = std::make_shared<TextStore>();  ///< The tokens' text.
-  std::vector<Token> tokens;
-  std::vector<std::size_t> offsets;  ///< Where each token starts in the file's text.
-  std::vector<Part> parts;
+  List<Token> tokens;
+  List<std::size_t> offsets;  ///< Where each token starts in the file's text.
+  List<Part> parts;
   std::uint32_t last_line = 1;
 
  private:

@@ -5,12 +5,12 @@
 #include <gputools/detail/compiler/text/diagnostic.hpp>
 #include <gputools/detail/compiler/text/text_store.hpp>
 #include <gputools/detail/compiler/text/token.hpp>
+#include <gputools/detail/support/list.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace gputools::detail {
 
@@ -243,7 +243,7 @@ class Lexer {
 
   std::string_view name_;
   std::string_view text_;
-  std::vector<Edit> edits_;
+  List<Edit> edits_;
   std::size_t next_edit_ = 0;
   std::size_t removed_ = 0;
   std::size_t at_ = 0;
@@ -266,9 +266,9 @@ inline std::uint32_t line_number(std::string_view digits) {
 }
 
 /// The tokens of one line that is in no file, such as the operand of `_Pragma`. Their text goes into `store`.
-inline std::vector<Token> lex_line(std::string_view text, std::string_view name, TextStore& store) {
+inline List<Token> lex_line(std::string_view text, std::string_view name, TextStore& store) {
   Lexer lexer(text, name, store);
-  std::vector<Token> tokens;
+  List<Token> tokens;
   for (Token token = lexer.next(); token.kind != TokenKind::end; token = lexer.next()) tokens.push_back(token);
   return tokens;
 }

@@ -3,6 +3,7 @@
 
 #include <gputools/detail/compiler/text/diagnostic.hpp>
 #include <gputools/detail/compiler/text/text_store.hpp>
+#include <gputools/detail/support/list.hpp>
 #include <gputools/detail/support/message.hpp>
 #include <gputools/error.hpp>
 
@@ -32,12 +33,12 @@ using Tokens = std::span<const Token>;
 
 /// A preprocessed source. It owns its tokens' text, which stays where it is when the stream is moved.
 struct TokenStream {
-  std::vector<Token> tokens{};  ///< The last is an `end`.
+  List<Token> tokens{};  ///< The last is an `end`.
   std::vector<std::string> files{};
-  std::string warnings{};                                   ///< Lines of the form `file:line: warning: message`.
-  TextStore store{};                                        ///< The text of the tokens that preprocessing made.
-  std::vector<std::shared_ptr<const TextStore>> sources{};  ///< The text of those that came from files.
-  std::vector<std::string_view> missing_macros{};  ///< The names that a condition tested, and nothing ever defined.
+  std::string warnings{};                            ///< Lines of the form `file:line: warning: message`.
+  TextStore store{};                                 ///< The text of the tokens that preprocessing made.
+  List<std::shared_ptr<const TextStore>> sources{};  ///< The text of those that came from files.
+  List<std::string_view> missing_macros{};           ///< The names that a condition tested, and nothing ever defined.
 };
 
 /// Throws a BuildError whose log is `file:line: error: message`.

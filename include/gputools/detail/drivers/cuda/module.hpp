@@ -9,6 +9,7 @@
 #include <gputools/detail/drivers/cuda/memory.hpp>
 #include <gputools/detail/runtime/binary/foreign.hpp>
 #include <gputools/detail/runtime/binary/ptx.hpp>
+#include <gputools/detail/support/list.hpp>
 #include <gputools/detail/support/on_exit.hpp>
 
 #include <algorithm>
@@ -101,8 +102,8 @@ inline std::string compile_ptx(CUctx_st* context, const backend::Binary& binary)
   std::string terminated;
   if (!binary.terminated && ptx.size() == binary.code.size()) ptx = terminated = ptx;
   std::string log(std::size_t{16} << 10, '\0');
-  std::vector<int> options{jit_error_log};
-  std::vector<void*> values{log.data()};
+  List<int> options{jit_error_log};
+  List<void*> values{log.data()};
   const auto add_number = [&](JitOption option, std::size_t number) {
     options.push_back(option);
     values.push_back(reinterpret_cast<void*>(number));  // NOLINT(performance-no-int-to-ptr): as the driver takes it.
@@ -153,7 +154,7 @@ inline std::vector<backend::KernelSignature> kernels_by_driver(CUmod_st* module)
   constexpr const char* doing = "listing a binary's kernels";
   unsigned count = 0;
   check(api.module_function_count(&count, module), doing);
-  std::vector<CUfunc_st*> functions(count);
+  List<CUfunc_st*> functions(count);
   if (count != 0) check(api.module_functions(functions.data(), count, module), doing);
   std::vector<backend::KernelSignature> kernels;
   for (CUfunc_st* listed : functions) {

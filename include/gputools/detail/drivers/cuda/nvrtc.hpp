@@ -6,6 +6,7 @@
 #include <gputools/detail/drivers/cuda/find_nvrtc.hpp>
 #include <gputools/detail/front/interface.hpp>
 #include <gputools/detail/runtime/unload.hpp>
+#include <gputools/detail/support/list.hpp>
 #include <gputools/detail/support/message.hpp>
 #include <gputools/detail/support/shared_library.hpp>
 #include <gputools/error.hpp>
@@ -17,7 +18,6 @@
 #include <mutex>
 #include <string>
 #include <system_error>
-#include <vector>
 
 /// \cond
 struct _nvrtcProgram;  // NOLINT(*-reserved-identifier,*-dcl37-c,*-dcl51-cpp,*-identifier-naming): NVRTC's own tag.
@@ -49,7 +49,7 @@ class Nvrtc : Immovable {
   static const Nvrtc& get(const NvrtcFile& file) {
     struct Loaded {
       std::mutex mutex;
-      std::vector<std::unique_ptr<Nvrtc>> libraries;
+      List<std::unique_ptr<Nvrtc>> libraries;
     };
     static auto* const loaded = lasting(new Loaded);
     if (file.path.empty()) fail(ErrorCode::unsupported, {file.problem});
@@ -94,7 +94,7 @@ class Nvrtc : Immovable {
   std::string path;
   int major = 0;
   int minor = 0;
-  std::vector<int> architectures;  ///< Ascending, as 90 for sm_90.
+  List<int> architectures;  ///< Ascending, as 90 for sm_90.
 
  private:
   /// NVRTC opens this by its bare name, which fails outside the loader's path unless it is in memory already.

@@ -6,11 +6,11 @@
 #include <gputools/detail/drivers/cuda/unit.hpp>
 #include <gputools/detail/front/interface.hpp>
 #include <gputools/detail/runtime/binary/foreign.hpp>
+#include <gputools/detail/support/list.hpp>
 
 #include <cstddef>
 #include <filesystem>
 #include <string>
-#include <vector>
 
 namespace gputools::detail::cu {
 
@@ -18,8 +18,8 @@ namespace gputools::detail::cu {
 class Compilation : Immovable {
  public:
   Compilation(const Nvrtc& nvrtc, const Unit& unit, const backend::Source& source) : nvrtc_(nvrtc), unit_(unit) {
-    std::vector<const char*> texts;
-    std::vector<const char*> names;
+    List<const char*> texts;
+    List<const char*> names;
     for (const Unit::Header& header : unit.headers) {
       names.push_back(header.name.c_str());
       texts.push_back(header.text.c_str());
@@ -43,7 +43,7 @@ class Compilation : Immovable {
 
   /// Returns NVRTC's result, which is 0 for success.
   int run() {
-    std::vector<const char*> flags;
+    List<const char*> flags;
     flags.reserve(unit_.flags.size());
     for (const std::string& flag : unit_.flags) flags.push_back(flag.c_str());
     return nvrtc_.compile(program_, static_cast<int>(flags.size()), flags.data());

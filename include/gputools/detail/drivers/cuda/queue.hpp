@@ -8,6 +8,7 @@
 #include <gputools/detail/drivers/cuda/handle.hpp>
 #include <gputools/detail/drivers/cuda/memory.hpp>
 #include <gputools/detail/drivers/cuda/module.hpp>
+#include <gputools/detail/support/list.hpp>
 
 #include <algorithm>
 #include <array>
@@ -18,7 +19,6 @@
 #include <optional>
 #include <span>
 #include <utility>
-#include <vector>
 
 namespace gputools::detail::cu {
 
@@ -336,8 +336,8 @@ class Queue : Immovable {
   Context& context_;
   const Mover* mover_ = nullptr;
   Handle<CUstream_st*, &Driver::stream_destroy> stream_;
-  std::vector<void*> parameters_;
-  std::vector<std::uint64_t> words_;
+  List<void*> parameters_;
+  List<std::uint64_t> words_;
   LaunchAttribute early_{launch_early, {1}};
   std::atomic<Last> last_{Last::other};  ///< What was queued last. Any thread may wait or signal.
   bool exposed_ = false;

@@ -10,6 +10,7 @@
 #include <gputools/detail/drivers/cuda/program.hpp>
 #include <gputools/detail/drivers/cuda/unit.hpp>
 #include <gputools/detail/runtime/binary/ptx.hpp>
+#include <gputools/detail/support/list.hpp>
 #include <gputools/detail/support/message.hpp>
 
 #include <algorithm>
@@ -73,7 +74,7 @@ inline void read_reports(std::string_view log, std::vector<backend::KernelSignat
   constexpr std::string_view label = "gputools_F=<";
   for (std::size_t at = log.find(label); at != std::string_view::npos; at = log.find(label, at)) {
     const std::size_t end = log.find('>', at);
-    std::vector<std::size_t> numbers;
+    List<std::size_t> numbers;
     for (at += label.size(); at < end && at < log.size(); at = std::min(log.find(' ', at), end - 1) + 1) {
       numbers.push_back(leading_number(log.substr(at)));
     }

@@ -6,6 +6,7 @@
 #include <gputools/backend/binary.hpp>
 #include <gputools/backend/source.hpp>
 #include <gputools/detail/compiler/compiler.hpp>
+#include <gputools/detail/support/list.hpp>
 #include <gputools/detail/support/message.hpp>
 
 #include <algorithm>
@@ -28,11 +29,11 @@ struct Unit {
   std::string text;
   std::vector<std::string> flags;
   backend::ModuleInfo info;
-  std::vector<Header> headers{};
+  List<Header> headers{};
 };
 
 /// Adds C's headers, but for those that the source has its own of.
-inline void add_standard_headers(Unit& unit, Includes& includes, const std::vector<ScannedFile>& files) {
+inline void add_standard_headers(Unit& unit, Includes& includes, const List<ScannedFile>& files) {
   for (const StandardHeader& header : standard_headers) {
     for (const std::string_view name : {header.c_name, header.cpp_name}) {
       const auto has_name = [name](const ScannedFile& scanned) {

@@ -3,6 +3,7 @@
 
 #include <gputools/detail/compiler/compiler.hpp>
 #include <gputools/detail/drivers/opencl/clhpp.hpp>
+#include <gputools/detail/support/list.hpp>
 #include <gputools/device_info.hpp>
 
 #include <algorithm>
@@ -47,7 +48,7 @@ struct Adapter {
     constexpr cl_uint opencl_c_features = 0x106F;
     std::size_t bytes = 0;
     if (api.clGetDeviceInfo(device(), opencl_c_features, 0, nullptr, &bytes) != CL_SUCCESS) return {};
-    std::vector<Feature> list(bytes / sizeof(Feature));
+    List<Feature> list(bytes / sizeof(Feature));
     check(api.clGetDeviceInfo(device(), opencl_c_features, bytes, list.data(), nullptr), "asking for a property");
     std::string names;
     for (const Feature& feature : list) append(names, {' ', feature.name.data()});

@@ -13,6 +13,7 @@
 #include <gputools/detail/drivers/opencl/signatures.hpp>
 #include <gputools/detail/runtime/binary/foreign.hpp>
 #include <gputools/detail/runtime/binary/ptx.hpp>
+#include <gputools/detail/support/list.hpp>
 #include <gputools/settings.hpp>
 
 #include <cstddef>
@@ -60,7 +61,7 @@ class Compiler {
     backend::ModuleInfo info{
         .target = adapter_.info.name, .dependencies = includes.dependencies(), .flags = flags_for(source, text)};
     clhpp::Program program = build_text(source, text, info);
-    const std::vector<TypeAlias> handles = resolve_types(adapter_, context_, text, info.flags, info.kernels);
+    const List<TypeAlias> handles = resolve_types(adapter_, context_, text, info.flags, info.kernels);
     if (!handles.empty()) {
       // PoCL knows a sampler or an image by the name of its type, and crashes on one under any other.
       text = without_aliases(text, handles);

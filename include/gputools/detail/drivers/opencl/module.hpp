@@ -6,6 +6,7 @@
 #include <gputools/detail/drivers/opencl/adapter.hpp>
 #include <gputools/detail/drivers/opencl/clhpp.hpp>
 #include <gputools/detail/drivers/opencl/program.hpp>
+#include <gputools/detail/support/list.hpp>
 
 #include <array>
 #include <cstddef>
@@ -57,7 +58,7 @@ inline std::string code_of(const Adapter& adapter, const clhpp::Program& program
   const auto devices = query<std::vector<cl_device_id>>(program, CL_PROGRAM_DEVICES);
   const auto sizes = query<std::vector<std::size_t>>(program, CL_PROGRAM_BINARY_SIZES);
   std::vector<std::string> binaries(sizes.size());
-  std::vector<char*> places(sizes.size());
+  List<char*> places(sizes.size());
   std::size_t own = sizes.size();
   for (std::size_t i = 0; i < sizes.size(); ++i) {
     binaries[i].resize(sizes[i]);

@@ -8,6 +8,7 @@
 #include <gputools/detail/drivers/opencl/module.hpp>
 #include <gputools/detail/front/interface.hpp>
 #include <gputools/detail/runtime/engine/boxes.hpp>
+#include <gputools/detail/support/list.hpp>
 #include <gputools/detail/support/on_exit.hpp>
 #include <gputools/settings.hpp>
 
@@ -19,7 +20,6 @@
 #include <cstring>
 #include <mutex>
 #include <span>
-#include <vector>
 
 #if GPUTOOLS_HAS_OPENCL
 
@@ -329,7 +329,7 @@ class Queue : Immovable {
   Context& context_;
   clhpp::CommandQueue queue_;
   Lap* lap_ = nullptr;
-  std::vector<Part> parts_;  ///< The sub-buffers of the launch in hand.
+  List<Part> parts_;  ///< The sub-buffers of the launch in hand.
 };
 
 }  // namespace gputools::detail::ocl

@@ -9,6 +9,7 @@
 #include <gputools/detail/drivers/opencl/adapter.hpp>
 #include <gputools/detail/drivers/opencl/clhpp.hpp>
 #include <gputools/detail/drivers/opencl/program.hpp>
+#include <gputools/detail/support/list.hpp>
 
 #include <algorithm>
 #include <array>
@@ -193,10 +194,9 @@ inline void apply_facts(const TypeFacts& facts, backend::Parameter& parameter) {
 
 /// A type that cannot be probed, such as an incomplete struct, keeps an unknown size. Returns the typedefs that stand
 /// for a sampler or an image, whose parameters are left as they are.
-inline std::vector<TypeAlias> resolve_types(const Adapter& adapter, const clhpp::Context& context,
-                                            const std::string& text, const std::string& flags,
-                                            std::vector<backend::KernelSignature>& kernels) {
-  std::vector<Question> types;
+inline List<TypeAlias> resolve_types(const Adapter& adapter, const clhpp::Context& context, const std::string& text,
+                                     const std::string& flags, std::vector<backend::KernelSignature>& kernels) {
+  List<Question> types;
   const auto position = [&types](const backend::Parameter& parameter) {
     const Question question{unresolved_type(parameter), parameter.kind == ParameterKind::opaque};
     const auto found = std::find(types.begin(), types.end(), question);
@@ -204,18 +204,18 @@ inline std::vector<TypeAlias> resolve_types(const Adapter& adapter, const clhpp:
     if (found == types.end()) types.push_back(question);
     return at;
   };
-  std::vector<std::pair<backend::Parameter*, std::size_t>> unresolved;
+  List<std::pair<backend::Parameter*, std::size_t>> unresolved;
   for (backend::KernelSignature& kernel : kernels) {
     for (backend::Parameter& parameter : kernel.parameters) {
       if (!unresolved_type(parameter).empty()) unresolved.emplace_back(&parameter, position(parameter));
     }
   }
   if (types.empty()) return {};
-  std::vector<TypeFacts> facts(types.size());
+  List<TypeFacts> facts(types.size());
   if (!probe(adapter, context, text, flags, types, facts) && types.size() > 1) {
     for (std::size_t i = 0; i < types.size(); ++i) probe(adapter, context, text, flags, {&types[i], 1}, {&facts[i], 1});
   }
-  std::vector<TypeAlias> handles;
+  List<TypeAlias> handles;
   for (const auto& [parameter, at] : unresolved) {
     const bool is_image = types[at].is_image;
     // A compiler may make sampler_t a number, and then a typedef of that number would look like it.

@@ -8,7 +8,7 @@
 namespace gputools::detail {
 
 /// A checksum of the code that builds kernels. It is part of every key, so a change there is a miss.
-inline constexpr std::uint64_t compiler_revision = 0x6FA1F1AE39343533;
+inline constexpr std::uint64_t compiler_revision = 0x51B2F604D4BDA51B;
 
 }  // namespace gputools::detail
 

@@ -4,6 +4,7 @@
 #include <gputools/detail/runtime/binary/container.hpp>
 #include <gputools/detail/runtime/cache/entry.hpp>
 #include <gputools/detail/runtime/cache/private_files.hpp>
+#include <gputools/detail/support/list.hpp>
 #include <gputools/settings.hpp>
 
 #include <algorithm>
@@ -55,8 +56,8 @@ inline std::filesystem::path default_cache_folder() {
 /// Only names that the cache itself makes are touched.
 inline void evict(const std::filesystem::path& folder, std::size_t limit) {
   namespace fs = std::filesystem;
-  std::vector<std::pair<fs::file_time_type, std::size_t>> ages;
-  std::vector<std::pair<std::string, std::uintmax_t>> entries;
+  List<std::pair<fs::file_time_type, std::size_t>> ages;
+  List<std::pair<std::string, std::uintmax_t>> entries;
   std::uintmax_t total = 0;
   std::error_code error;
   for (fs::directory_iterator file(folder, error); !error && file != fs::directory_iterator(); file.increment(error)) {

@@ -11,6 +11,7 @@
 #include <gputools/detail/runtime/engine/numbers.hpp>
 #include <gputools/detail/runtime/engine/struct_match.hpp>
 #include <gputools/detail/runtime/memory/block.hpp>
+#include <gputools/detail/support/list.hpp>
 #include <gputools/sampler.hpp>
 #include <gputools/settings.hpp>
 
@@ -20,7 +21,6 @@
 #include <span>
 #include <string>
 #include <utility>
-#include <vector>
 
 namespace gputools::detail {
 
@@ -365,9 +365,9 @@ class ArgumentBinder {
   std::size_t index_ = 0;
   std::size_t touched_ = 0;
   std::size_t local_bytes_ = 0;
-  std::vector<backend::Argument> arguments_;
-  std::vector<std::uint64_t> numbers_;
-  std::vector<Touch> touches_;
+  List<backend::Argument> arguments_;
+  List<std::uint64_t> numbers_;
+  List<Touch> touches_;
 };
 
 }  // namespace gputools::detail

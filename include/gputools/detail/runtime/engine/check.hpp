@@ -7,6 +7,7 @@
 #include <gputools/backend/source.hpp>
 #include <gputools/detail/compiler/check/fault.hpp>
 #include <gputools/detail/front/interface.hpp>
+#include <gputools/detail/support/list.hpp>
 #include <gputools/settings.hpp>
 
 #include <algorithm>
@@ -17,7 +18,6 @@
 #include <mutex>
 #include <string>
 #include <utility>
-#include <vector>
 
 namespace gputools::detail {
 
@@ -44,7 +44,7 @@ class Legends {
   /// Its number, from 1. A program that is built again gets the same.
   static std::uint64_t add(checks::Legend legend) {
     const std::lock_guard lock(all().mutex_);
-    std::vector<checks::Legend>& list = all().list_;
+    List<checks::Legend>& list = all().list_;
     const auto index = static_cast<std::size_t>(std::find(list.begin(), list.end(), legend) - list.begin());
     if (index == list.size()) list.push_back(std::move(legend));
     return index + 1;
@@ -55,7 +55,7 @@ class Legends {
     static_assert(sizeof fault <= sizeof words);
     std::memcpy(&fault, words.data(), sizeof fault);
     const std::lock_guard lock(all().mutex_);
-    const std::vector<checks::Legend>& list = all().list_;
+    const List<checks::Legend>& list = all().list_;
     return checks::describe(fault, fault.legend - 1 < list.size() ? list[fault.legend - 1] : checks::Legend());
   }
 
@@ -66,7 +66,7 @@ class Legends {
   }
 
   std::mutex mutex_;
-  std::vector<checks::Legend> list_;
+  List<checks::Legend> list_;
 };
 
 /// `kernel` with the further parameters of compiler/check/fault.hpp.
@@ -82,8 +82,8 @@ inline backend::KernelSignature checked_signature(backend::KernelSignature kerne
 }
 
 /// The arguments for those parameters, after the direct ones of `given`.
-inline std::vector<Given> checked_arguments(const GivenArguments& given, BlockCore* fault, std::uint64_t legend) {
-  std::vector<Given> list(given.direct.begin(), given.direct.end());
+inline List<Given> checked_arguments(const GivenArguments& given, BlockCore* fault, std::uint64_t legend) {
+  List<Given> list(given.direct.data(), given.direct.data() + given.direct.size());
   const auto add = [&](Given::Kind kind, std::size_t count, std::uint64_t word, BlockCore* block = nullptr) {
     list.push_back({kind, backend::Scalar::u64, 1, 8, count, word, nullptr, block, nullptr});
   };

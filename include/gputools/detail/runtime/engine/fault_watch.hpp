@@ -4,6 +4,7 @@
 #include <gputools/detail/front/interface.hpp>
 #include <gputools/detail/runtime/memory/block.hpp>
 #include <gputools/detail/runtime/memory/transfers.hpp>
+#include <gputools/detail/support/list.hpp>
 #include <gputools/detail/support/on_exit.hpp>
 
 #include <algorithm>
@@ -11,7 +12,6 @@
 #include <memory>
 #include <span>
 #include <string>
-#include <vector>
 
 namespace gputools::detail {
 
@@ -22,7 +22,7 @@ class FaultWatch {
   void clear() noexcept { records_.clear(); }
 
   void add(const std::shared_ptr<FaultRecord>& record) {
-    if (std::find(records_.rbegin(), records_.rend(), record) == records_.rend()) records_.push_back(record);
+    if (std::find(records_.begin(), records_.end(), record) == records_.end()) records_.push_back(record);
   }
 
   void add(const FaultWatch& other) {
@@ -66,7 +66,7 @@ class FaultWatch {
     return words;
   }
 
-  std::vector<std::shared_ptr<FaultRecord>> records_;
+  List<std::shared_ptr<FaultRecord>> records_;
 };
 
 }  // namespace gputools::detail

@@ -8,6 +8,7 @@
 #include <gputools/detail/runtime/engine/geometry.hpp>
 #include <gputools/detail/runtime/engine/symbols.hpp>
 #include <gputools/detail/runtime/process.hpp>
+#include <gputools/detail/support/list.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -28,7 +29,7 @@ class KernelIndex {
     for (const backend::KernelSignature& kernel : kernels) sorted_.insert(lower_bound(kernel.name), &kernel);
   }
 
-  [[nodiscard]] const std::vector<const backend::KernelSignature*>& sorted() const noexcept { return sorted_; }
+  [[nodiscard]] const List<const backend::KernelSignature*>& sorted() const noexcept { return sorted_; }
 
   /// Throws `kernel_not_found`.
   [[nodiscard]] std::size_t position(std::string_view name) const {
@@ -38,9 +39,7 @@ class KernelIndex {
   }
 
  private:
-  using List = std::vector<const backend::KernelSignature*>;
-
-  [[nodiscard]] List::const_iterator lower_bound(std::string_view name) const noexcept {
+  [[nodiscard]] const backend::KernelSignature* const* lower_bound(std::string_view name) const noexcept {
     return std::partition_point(sorted_.begin(), sorted_.end(),
                                 [name](const backend::KernelSignature* kernel) { return kernel->name < name; });
   }
@@ -54,7 +53,7 @@ class KernelIndex {
     fail(ErrorCode::kernel_not_found, {"no kernel \"", name, "\" in this program; it has ", list});
   }
 
-  List sorted_;
+  List<const backend::KernelSignature*> sorted_;
 };
 
 template <class B>
@@ -159,7 +158,7 @@ class LoadedProgram final : public ProgramCore {
   std::shared_ptr<LoadedProgram> checked_;
   KernelIndex index_;
   mutable std::mutex mutex_;
-  std::vector<KernelOf<B>> kernels_;
+  List<KernelOf<B>> kernels_;
   Symbols symbols_;
 };
 

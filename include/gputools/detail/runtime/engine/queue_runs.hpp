@@ -6,6 +6,7 @@
 #include <gputools/detail/runtime/engine/queue_state.hpp>
 #include <gputools/detail/runtime/engine/recording.hpp>
 #include <gputools/detail/runtime/process.hpp>
+#include <gputools/detail/support/list.hpp>
 #include <gputools/detail/support/on_exit.hpp>
 
 #include <algorithm>
@@ -16,7 +17,6 @@
 #include <memory>
 #include <thread>
 #include <utility>
-#include <vector>
 
 namespace gputools::detail {
 
@@ -209,7 +209,7 @@ class QueueRuns : public QueueState<B> {
     open_.roster.take_over(self()) ? this->synchronize() : void(queue_.wait());
   }
 
-  std::vector<std::unique_ptr<Frame>> frames_;
+  List<std::unique_ptr<Frame>> frames_;
   std::uint64_t recordings_ = 0;
   std::size_t runs_outside_ = 0;  ///< How many runs were open when the recording began.
   bool spoiled_ = false;          ///< Whether one of them has ended since.

@@ -11,6 +11,7 @@
 #include <gputools/detail/runtime/memory/block.hpp>
 #include <gputools/detail/runtime/memory/transfers.hpp>
 #include <gputools/detail/runtime/process.hpp>
+#include <gputools/detail/support/list.hpp>
 #include <gputools/detail/support/on_exit.hpp>
 
 #include <atomic>
@@ -21,7 +22,6 @@
 #include <optional>
 #include <span>
 #include <utility>
-#include <vector>
 
 namespace gputools::detail {
 
@@ -242,9 +242,9 @@ class QueueState : public QueueCore, public Timeline {
     open_.roster.put_back(self());
   }
 
-  std::vector<std::shared_ptr<void>> owners_;  ///< What queued work needs, apart from blocks.
-  std::optional<typename B::Event> bridge_;    ///< Marks the place in an open run's queue that this one waits for.
-  std::uint64_t followed_ = 0;  ///< The last epoch of a future that this queue has been made to wait for.
+  List<std::shared_ptr<void>> owners_;       ///< What queued work needs, apart from blocks.
+  std::optional<typename B::Event> bridge_;  ///< Marks the place in an open run's queue that this one waits for.
+  std::uint64_t followed_ = 0;               ///< The last epoch of a future that this queue has been made to wait for.
 
   // Other threads read `mark_` only while the queue is not in hand.
   std::mutex mark_mutex_;

@@ -7,6 +7,7 @@
 #include <gputools/detail/runtime/engine/command.hpp>
 #include <gputools/detail/runtime/engine/fault_watch.hpp>
 #include <gputools/detail/runtime/process.hpp>
+#include <gputools/detail/support/list.hpp>
 #include <gputools/settings.hpp>
 
 #include <atomic>
@@ -38,13 +39,14 @@ class Script : Immovable {
     while (!inner.empty()) {
       const std::shared_ptr<const Script> last = std::move(inner.back().script);
       inner.pop_back();
-      if (last.use_count() == 1) inner.insert(inner.end(), last->inner.begin(), last->inner.end());
+      if (last.use_count() == 1) inner.append(last->inner.begin(), last->inner.end());
     }
   }
 
   void add(Command command) {
     command.pattern = freeze(command.pattern);
-    auto& arguments = argument_lists_.emplace_back(command.launch.arguments.begin(), command.launch.arguments.end());
+    const auto given = command.launch.arguments;
+    auto& arguments = argument_lists_.emplace_back(given.data(), given.data() + given.size());
     for (backend::Argument& argument : arguments) {
       if (argument.kind == backend::ParameterKind::value || argument.kind == backend::ParameterKind::sampler) {
         argument.data = freeze({static_cast<const std::byte*>(argument.data), argument.size}).data();
@@ -64,10 +66,10 @@ class Script : Immovable {
     place->second = place->second || writes;
   }
 
-  std::vector<Command> commands;
-  std::vector<Inner> inner;
+  List<Command> commands;
+  List<Inner> inner;
   std::map<BlockCore*, bool> uses;  ///< Each block of `commands`, and whether it is written.
-  std::vector<std::shared_ptr<void>> owners;
+  List<std::shared_ptr<void>> owners;
   FaultWatch faults;
   std::shared_ptr<FaultRecord> check_record;  ///< Where its checked kernels report.
 
@@ -76,8 +78,8 @@ class Script : Immovable {
     return bytes.empty() ? bytes : values_.emplace_back(bytes.begin(), bytes.end());
   }
 
-  std::vector<std::vector<std::byte>> values_;
-  std::vector<std::vector<backend::Argument>> argument_lists_;
+  List<std::vector<std::byte>> values_;
+  List<List<backend::Argument>> argument_lists_;
 };
 
 /// What a Graph holds: a script, and the flat form that a queue replays.
@@ -101,7 +103,7 @@ struct Recording : Immovable {
   std::shared_ptr<const Script> script;
   std::mutex mutex;  ///< Held to prepare it, and to launch `native`.
 
-  std::vector<const Command*> commands;
+  List<const Command*> commands;
   std::map<BlockCore*, bool> uses;
   std::set<const Symbols*> symbols;  ///< Those of each program that it launches, which may grow after it is recorded.
   FaultWatch faults;
@@ -115,7 +117,7 @@ struct Recording : Immovable {
       std::size_t inner = 0;
     };
     commands.clear();
-    for (std::vector<Place> stack{{script.get()}}; !stack.empty();) {
+    for (List<Place> stack{{script.get()}}; !stack.empty();) {
       Place& place = stack.back();
       const Script& part = *place.script;
       const bool more = place.inner < part.inner.size();

@@ -10,6 +10,7 @@
 #include <gputools/detail/runtime/engine/queue_copies.hpp>
 #include <gputools/detail/runtime/engine/recording.hpp>
 #include <gputools/detail/runtime/memory/write_watcher.hpp>
+#include <gputools/detail/support/list.hpp>
 
 #include <algorithm>
 #include <chrono>
@@ -19,7 +20,6 @@
 #include <span>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 namespace gputools::detail {
 
@@ -134,7 +134,7 @@ class RunQueue final : public QueueCopies<B> {
           FaultRecord{BlockRef<AnyBackend>(zeroed(open_.context.allocate(bytes), bytes)), Legends::describe});
     }
     this->watch(record);
-    const std::vector<Given> direct = checked_arguments(given, record->block.get(), kernel.legend);
+    const List<Given> direct = checked_arguments(given, record->block.get(), kernel.legend);
     binder_.bind(kernel.checked, {given.kept, given.kept_bytes, direct});
   }
 
@@ -179,13 +179,13 @@ class RunQueue final : public QueueCopies<B> {
       Range original;
       bool written;
     };
-    std::vector<StandIn> copies;
+    List<StandIn> copies;
     for (const ArgumentBinder::Touch& touch : binder_.touches()) {
       if (is_aligned(touch.range)) continue;
       auto found = std::find_if(copies.begin(), copies.end(),
                                 [&](const StandIn& other) { return same_bytes(other.original, touch.range); });
       if (found == copies.end()) {
-        found = copies.insert(found, {BlockRef<B>(this->allocate("run", touch.range.size, 1)), touch.range, false});
+        found = &copies.push_back({BlockRef<B>(this->allocate("run", touch.range.size, 1)), touch.range, false});
       }
       found->written = found->written || touch.writes;
       binder_.arguments()[touch.index].data = block_of(found->block.get()).handle;

@@ -4,6 +4,7 @@
 #include <gputools/backend/optional.hpp>
 #include <gputools/detail/front/interface.hpp>
 #include <gputools/detail/runtime/memory/block.hpp>
+#include <gputools/detail/support/list.hpp>
 #include <gputools/error.hpp>
 
 #include <atomic>
@@ -12,7 +13,6 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 namespace gputools::detail {
 
@@ -45,9 +45,9 @@ class Symbols {
 
   [[nodiscard]] bool any() const noexcept { return any_.load(std::memory_order_acquire); }
 
-  [[nodiscard]] std::vector<BlockCore*> blocks() const {
+  [[nodiscard]] List<BlockCore*> blocks() const {
     const std::lock_guard lock(mutex_);
-    std::vector<BlockCore*> all;
+    List<BlockCore*> all;
     all.reserve(symbols_.size());
     for (const Symbol& symbol : symbols_) all.push_back(symbol.block.get());
     return all;
@@ -61,7 +61,7 @@ class Symbols {
   };
 
   mutable std::mutex mutex_;
-  std::vector<Symbol> symbols_;
+  List<Symbol> symbols_;
   std::atomic<bool> any_{false};
 };
 

@@ -5,6 +5,7 @@
 #include <gputools/detail/runtime/memory/backoff.hpp>
 #include <gputools/detail/runtime/memory/cpu_count.hpp>
 #include <gputools/detail/runtime/process.hpp>
+#include <gputools/detail/support/list.hpp>
 #include <gputools/detail/support/on_exit.hpp>
 
 #include <algorithm>
@@ -15,7 +16,6 @@
 #include <exception>
 #include <mutex>
 #include <thread>
-#include <vector>
 
 #ifndef _WIN32
 #include <pthread.h>
@@ -115,6 +115,7 @@ class Crew : Immovable {
 #endif
     try {
       if (threads_.empty()) stay_unless_unloadable();
+      threads_.reserve(threads_.size() + 1);  // Failing once the thread runs would end the process.
       threads_.emplace_back([this, number = static_cast<unsigned>(threads_.size())] { serve(number); });
       return true;
     } catch (const std::exception&) {
@@ -159,7 +160,7 @@ class Crew : Immovable {
   std::mutex mutex_;
   std::condition_variable wake_;
   bool dismissed_ = false;
-  std::vector<std::thread> threads_;
+  List<std::thread> threads_;
 };
 
 }  // namespace gputools::detail

@@ -5,13 +5,13 @@
 // whichever queues they are on. Every use passes through History::add, and a block keeps its History in the pool.
 
 #include <gputools/detail/front/interface.hpp>
+#include <gputools/detail/support/list.hpp>
 
 #include <algorithm>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <mutex>
-#include <vector>
 
 namespace gputools::detail {
 
@@ -131,7 +131,7 @@ class History {
   /// The epoch of a queue that is ordered after every write so far; one more if it is after every read too.
   std::atomic<std::uint64_t> last_use_{0};
   std::mutex mutex_;
-  std::vector<Use> uses_;
+  List<Use> uses_;
   std::size_t writes_ = 0;  ///< How many of `uses_`, from the front, a read must wait for.
 };
 

@@ -2,6 +2,7 @@
 #define GPUTOOLS_DETAIL_RUNTIME_MEMORY_POOL_HPP
 
 #include <gputools/detail/runtime/memory/block.hpp>
+#include <gputools/detail/support/list.hpp>
 
 #include <array>
 #include <atomic>
@@ -9,7 +10,6 @@
 #include <cstddef>
 #include <mutex>
 #include <utility>
-#include <vector>
 
 namespace gputools::detail {
 
@@ -224,7 +224,7 @@ class Pool : Immovable {
   std::array<BlockList<&Block::by_size>, std::size_t{8} * 56> bins_{};
   AgeList kept_;
   std::size_t kept_bytes_ = 0;
-  std::vector<Aside> aside_;  ///< For each queue.
+  List<Aside> aside_;  ///< For each queue.
   std::atomic<std::size_t> blocks_aside_{0};
   std::atomic<std::size_t> bound_{0};
   std::atomic<std::size_t> held_{0};

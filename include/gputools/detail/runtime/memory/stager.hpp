@@ -5,6 +5,7 @@
 #include <gputools/detail/front/interface.hpp>
 #include <gputools/detail/runtime/memory/crew.hpp>
 #include <gputools/detail/runtime/memory/staged_transfer.hpp>
+#include <gputools/detail/support/list.hpp>
 #include <gputools/detail/support/on_exit.hpp>
 #include <gputools/settings.hpp>
 
@@ -16,7 +17,6 @@
 #include <mutex>
 #include <span>
 #include <type_traits>
-#include <vector>
 
 namespace gputools::detail {
 
@@ -97,7 +97,7 @@ class Stager : Immovable {
   /// They go to the front, to be lent again while they are in the caches.
   void take_back(std::span<Slot* const> lent) noexcept {
     const std::lock_guard lock(mutex_);
-    free_.insert(free_.begin(), lent.begin(), lent.end());
+    for (std::size_t i = 0; i < lent.size(); ++i) free_.insert(free_.begin() + i, lent[i]);
   }
 
  private:
@@ -147,13 +147,13 @@ class Stager : Immovable {
 
   typename B::Context& context_;
   std::mutex growth_mutex_;
-  std::vector<std::unique_ptr<Slot>> slots_;
-  std::vector<typename B::HostMemory> rings_;
+  List<std::unique_ptr<Slot>> slots_;
+  List<typename B::HostMemory> rings_;
   std::size_t bytes_seen_ = 0;
   bool cannot_pin_ = false;
   std::atomic<std::size_t> slot_count_{0};
   std::mutex mutex_;
-  std::vector<Slot*> free_;
+  List<Slot*> free_;
 };
 
 }  // namespace gputools::detail

@@ -5,6 +5,7 @@
 #include <gputools/detail/runtime/trace/event.hpp>
 #include <gputools/detail/runtime/trace/file.hpp>
 #include <gputools/detail/runtime/trace/summary.hpp>
+#include <gputools/detail/support/list.hpp>
 
 #include <atomic>
 #include <cerrno>
@@ -16,7 +17,6 @@
 #include <string_view>
 #include <system_error>
 #include <utility>
-#include <vector>
 
 namespace gputools::detail::tracing {
 
@@ -135,7 +135,7 @@ class Trace : Immovable {
   std::set<int> named_;
   Summary summary_;
   std::string problem_;
-  std::vector<std::weak_ptr<Backlog>> backlogs_;
+  List<std::weak_ptr<Backlog>> backlogs_;
 };
 
 }  // namespace gputools::detail::tracing

@@ -17,16 +17,14 @@
 #include <gputools/detail/compiler/builtins/cuda/work_group.hpp>
 #include <gputools/detail/compiler/builtins/sub_group.hpp>
 #include <gputools/detail/compiler/builtins/table.hpp>
-
-#include <vector>
+#include <gputools/detail/support/list.hpp>
 
 namespace gputools::detail::builtins::cuda {
 
 /// Every definition, read on first use. Where two suit a call, the earlier is taken.
-inline const std::vector<Function>& definitions() {
-  static const std::vector<Function> functions =
-      read_tables({work_group, math, integer, geometry, relational, conversion, image, pixels, half, atomic,
-                   dot_product, warp, sub_group});
+inline const List<Function>& definitions() {
+  static const List<Function> functions = read_tables({work_group, math, integer, geometry, relational, conversion,
+                                                       image, pixels, half, atomic, dot_product, warp, sub_group});
   return functions;
 }
 

@@ -24,18 +24,18 @@
 #include <gputools/detail/compiler/builtins/writer/output.hpp>
 #include <gputools/detail/compiler/builtins/writer/spelling.hpp>
 #include <gputools/detail/compiler/text/characters.hpp>
+#include <gputools/detail/support/list.hpp>
 #include <gputools/detail/support/message.hpp>
 
 #include <cstddef>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace gputools::detail::builtins {
 
 /// The output, and the table that it is written from.
 struct Definer {
-  const std::vector<Function>* definitions;
+  const List<Function>* definitions;
   Output output;
   bool fast_math = false;
 };

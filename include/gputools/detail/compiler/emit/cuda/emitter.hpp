@@ -7,6 +7,7 @@
 #include <gputools/detail/compiler/emit/cuda/support.hpp>
 #include <gputools/detail/compiler/emit/writer.hpp>
 #include <gputools/detail/compiler/syntax/tree/unit.hpp>
+#include <gputools/detail/support/list.hpp>
 
 #include <cstddef>
 #include <string>
@@ -28,7 +29,7 @@ struct Body {
 struct Context {
   const std::vector<std::string>& files;
   Support support;
-  std::vector<Body> bodies{};  ///< By `Function::rank`, so that a function finds those that it calls.
+  List<Body> bodies{};  ///< By `Function::rank`, so that a function finds those that it calls.
   std::unordered_map<const Variable*, std::size_t> local_offsets{};  ///< Of those in the dynamic shared memory.
 };
 

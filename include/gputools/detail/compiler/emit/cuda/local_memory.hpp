@@ -6,18 +6,18 @@
 
 #include <gputools/detail/compiler/emit/cuda/memory.hpp>
 #include <gputools/detail/compiler/syntax/tree/unit.hpp>
+#include <gputools/detail/support/list.hpp>
 
 #include <algorithm>
 #include <cstddef>
 #include <utility>
-#include <vector>
 
 namespace gputools::detail::emitter::cuda {
 
 inline constexpr std::size_t max_static_shared_bytes = std::size_t{48} << 10;
 
 struct DynamicLocals {
-  std::vector<std::pair<const Variable*, std::size_t>> offsets{};
+  List<std::pair<const Variable*, std::size_t>> offsets{};
   std::size_t size = 0;  ///< Rounded up, so that what follows keeps its alignment.
   std::size_t alignment = 0;
 };

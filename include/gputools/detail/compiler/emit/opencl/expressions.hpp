@@ -7,13 +7,13 @@
 #include <gputools/detail/compiler/syntax/limits.hpp>
 #include <gputools/detail/compiler/text/characters.hpp>
 #include <gputools/detail/compiler/text/diagnostic.hpp>
+#include <gputools/detail/support/list.hpp>
 
 #include <cstddef>
 #include <span>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 namespace gputools::detail::emitter::opencl {
 
@@ -108,7 +108,7 @@ inline Code Emitter::change(const Expr& e, std::string_view object, std::string_
 
 /// With no recursion on the left, where a chain of operators may be thousands of nodes tall.
 inline Code Emitter::binary(const Expr& e) {
-  std::vector<const Expr*> chain{&e};
+  List<const Expr*> chain{&e};
   for (const Expr* left = e.operands.data();
        left->kind == Expr::Kind::binary && precedence_of(left->op) >= precedence_of(chain.back()->op);
        left = left->operands.data()) {

@@ -6,6 +6,7 @@
 #include <gputools/detail/compiler/syntax/grammar/parser.hpp>
 #include <gputools/detail/compiler/syntax/typing/context.hpp>
 #include <gputools/detail/compiler/text/characters.hpp>
+#include <gputools/detail/support/list.hpp>
 #include <gputools/detail/support/message.hpp>
 
 #include <bit>
@@ -13,7 +14,6 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace gputools::detail::syntax {
 
@@ -83,7 +83,7 @@ inline Type Parser::pointer_from(Type target) {
 /// declarator = derivations attributes
 inline Declarator Parser::declarator(const Specifiers& base) {
   Declarator result{.type = base.type, .attributes = base.attributes};
-  std::vector<Derivation> steps;
+  List<Derivation> steps;
   derivations(result, steps);
   attributes(result.attributes);
   Type& type = result.type;
@@ -105,7 +105,7 @@ inline Declarator Parser::declarator(const Specifiers& base) {
 ///             | attributes (name | "(" derivations ")")? ("[" array_suffix | "(" parameters)*
 ///
 /// It adds `steps` in the order from the name outwards.
-inline void Parser::derivations(Declarator& result, std::vector<Derivation>& steps) {
+inline void Parser::derivations(Declarator& result, List<Derivation>& steps) {
   const Cursor::Nested nested(in_);
   attributes(result.attributes);
   if (in_.is("^")) in_.fail_here({"there is no support for blocks on CUDA"});
@@ -153,8 +153,8 @@ inline Parser::Derivation Parser::array_suffix() {
 }
 
 /// parameters = ("void" | specifiers declarator ("," specifiers declarator)*)? ")"
-inline std::vector<Variable*> Parser::parameters() {
-  std::vector<Variable*> list;
+inline List<Variable*> Parser::parameters() {
+  List<Variable*> list;
   if (in_.accept(")")) return list;
   do {
     if (in_.is("...")) in_.fail_here({"OpenCL C has no variadic functions"});

@@ -13,13 +13,13 @@
 #include <gputools/detail/compiler/syntax/typing/operators.hpp>
 #include <gputools/detail/compiler/syntax/typing/vectors.hpp>
 #include <gputools/detail/compiler/text/characters.hpp>
+#include <gputools/detail/support/list.hpp>
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace gputools::detail::syntax {
 
@@ -32,8 +32,8 @@ inline Expr Parser::expression() {
 
 /// assignment = conditional_chain (("=" | "+=" | "-=" | ...) conditional_chain)*, which groups from the right
 inline Expr Parser::assignment() {
-  std::vector<Expr> places;
-  std::vector<const Token*> operators;
+  List<Expr> places;
+  List<const Token*> operators;
   Expr e = conditional_chain();
   while (in_.peek().text.ends_with('=') && is_listed(in_.peek().text, "= += -= *= /= %= &= |= ^= <<= >>=")) {
     places.push_back(e);
@@ -51,7 +51,7 @@ inline Expr Parser::assignment() {
 
 /// conditional_chain = binary_chain ("?" expression ":" binary_chain)*, which groups from the right
 inline Expr Parser::conditional_chain() {
-  std::vector<Expr> pairs;  // Each condition, and then what it chooses.
+  List<Expr> pairs;  // Each condition, and then what it chooses.
   Expr e = binary_chain();
   for (; in_.accept("?"); e = binary_chain()) {
     const Cursor::Nested nested(in_);
@@ -66,7 +66,7 @@ inline Expr Parser::conditional_chain() {
 
 /// binary_chain = prefixed (binary_operator prefixed)*, which groups by precedence and then from the left
 inline Expr Parser::binary_chain() {
-  std::vector<Expr> left;  // The operands whose operators still wait for their right sides.
+  List<Expr> left;  // The operands whose operators still wait for their right sides.
   std::array<Op, static_cast<std::size_t>(Precedence::prefix)> waiting{};  // Each binds tighter than the one before.
   for (;;) {
     Expr e = prefixed();
@@ -125,15 +125,15 @@ inline Expr Parser::after_type(const Type& type) {
   if (!type.is_vector() || !in_.is("(") || starts_type(in_.peek_second()) || in_.peek_second().text == "{") {
     return cast(c_, prefixed(), type);
   }
-  std::vector<Expr> parts = arguments();
+  List<Expr> parts = arguments();
   if (parts.size() != 1) return postfixed(vector_from(c_, type, parts));
   const Expr& only = parts[0];
   return postfixed(only.type.is_bool() ? convert(c_, only, type, "the vector literal") : cast(c_, only, type));
 }
 
 /// arguments = "(" (assignment ("," assignment)*)? ")"
-inline std::vector<Expr> Parser::arguments() {
-  std::vector<Expr> list;
+inline List<Expr> Parser::arguments() {
+  List<Expr> list;
   in_.expect("(");
   if (in_.accept(")")) return list;
   do {
@@ -214,7 +214,7 @@ inline Expr Parser::identifier(bool is_bracketed) {
     c_.fail({'\'', word, "' is a function, which can only be called"});
   }
   Function* const declared = symbol == nullptr ? nullptr : symbol->function;
-  std::vector<Expr> list = arguments();
+  List<Expr> list = arguments();
   return call(c_, word, declared, list);
 }
 

@@ -9,12 +9,12 @@
 #include <gputools/detail/compiler/syntax/typing/objects.hpp>
 #include <gputools/detail/compiler/syntax/typing/vectors.hpp>
 #include <gputools/detail/compiler/text/characters.hpp>
+#include <gputools/detail/support/list.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 namespace gputools::detail::syntax {
 
@@ -47,7 +47,7 @@ inline Initializer Parser::initializer(Type& type) {
 inline Expr Parser::braced_value(const Type& type) {
   const Cursor::Nested nested(in_);
   in_.expect("{");
-  std::vector<Expr> parts;
+  List<Expr> parts;
   while (!in_.is("}")) {
     parts.push_back(in_.is("{") ? braced_value(type.is_vector() ? number_type(type.scalar) : type) : assignment());
     if (!in_.accept(",")) break;
@@ -64,7 +64,7 @@ inline void Parser::braced_list(const Filling& whole) {
   const Cursor::Nested nested(in_);
   in_.expect("{");
   *whole.initializer = {};
-  std::vector<Filling> path{whole};  // From `whole` down through the subobjects whose braces were left out.
+  List<Filling> path{whole};  // From `whole` down through the subobjects whose braces were left out.
   while (!in_.is("}")) {
     const std::size_t more = in_.is(".") || in_.is("[") ? designation(path) : 0;
     while (path.back().is_full() && path.size() > 1) {
@@ -85,7 +85,7 @@ inline void Parser::braced_list(const Filling& whole) {
 /// list_element = braced_list | braced_value | assignment
 ///
 /// It fills the part that `path` has reached, and the `more` elements after it.
-inline void Parser::list_element(std::vector<Filling>& path, std::size_t more) {
+inline void Parser::list_element(List<Filling>& path, std::size_t more) {
   Filling part = enter(c_, path.back());
   if (part.type.is_aggregate()) {
     if (more != 0) c_.fail({"a range of arrays or structs cannot be designated"});
@@ -115,7 +115,7 @@ inline void Parser::list_element(std::vector<Filling>& path, std::size_t more) {
 /// designator  = "." name | "[" constant_integer ("..." constant_integer)? "]"
 ///
 /// It moves `path` to the part that is named, and gives how many more elements a range covers.
-inline std::size_t Parser::designation(std::vector<Filling>& path) {
+inline std::size_t Parser::designation(List<Filling>& path) {
   while (path.size() > 1) path.pop_back();
   for (;; path.push_back(enter(c_, path.back()))) {
     std::size_t more = 0;

@@ -10,6 +10,7 @@
 #include <gputools/detail/compiler/syntax/typing/context.hpp>
 #include <gputools/detail/compiler/syntax/typing/initializer.hpp>
 #include <gputools/detail/compiler/text/token.hpp>
+#include <gputools/detail/support/list.hpp>
 
 #include <array>
 #include <cstddef>
@@ -17,7 +18,6 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
-#include <vector>
 
 namespace gputools::detail::syntax {
 
@@ -46,7 +46,7 @@ struct Declarator {
   Type type{};  ///< For a function, its result.
   Attributes attributes{};
   bool is_function = false;
-  std::vector<Variable*> parameters{};
+  List<Variable*> parameters{};
 };
 
 enum class Keyword : std::uint8_t { type, qualifier, storage, other, none };
@@ -72,7 +72,7 @@ class Parser {
   void program();
 
  private:
-  using Statements = std::vector<Statement>;
+  using Statements = List<Statement>;
 
   /// One step from a declaration's base type towards its name.
   struct Derivation {
@@ -116,9 +116,9 @@ class Parser {
   void attributes(Attributes& found);
   void attribute(Attributes& found);
   Declarator declarator(const Specifiers& base);
-  void derivations(Declarator& result, std::vector<Derivation>& steps);
+  void derivations(Declarator& result, List<Derivation>& steps);
   Derivation array_suffix();
-  std::vector<Variable*> parameters();
+  List<Variable*> parameters();
   Type type_name();
   Type pointer_from(Type target);
 
@@ -126,8 +126,8 @@ class Parser {
   Initializer initializer(Type& type);
   Expr braced_value(const Type& type);
   void braced_list(const Filling& whole);
-  void list_element(std::vector<Filling>& path, std::size_t more);
-  std::size_t designation(std::vector<Filling>& path);
+  void list_element(List<Filling>& path, std::size_t more);
+  std::size_t designation(List<Filling>& path);
   void skip_excess(const Type& type);
   Expr compound_literal(Type type);
 
@@ -160,7 +160,7 @@ class Parser {
   Expr prefixed();
   Expr measure();
   Expr after_type(const Type& type);
-  std::vector<Expr> arguments();
+  List<Expr> arguments();
   Expr postfixed(Expr e);
   Expr primary();
   Expr strings();

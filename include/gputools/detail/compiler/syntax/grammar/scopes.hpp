@@ -2,12 +2,12 @@
 #define GPUTOOLS_DETAIL_COMPILER_SYNTAX_GRAMMAR_SCOPES_HPP
 
 #include <gputools/detail/compiler/syntax/tree/unit.hpp>
+#include <gputools/detail/support/list.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
 #include <unordered_map>
-#include <vector>
 
 namespace gputools::detail::syntax {
 
@@ -57,8 +57,8 @@ class Scopes {
   }
 
   std::unordered_map<std::string_view, std::size_t> visible_;  // The index of a name's entry, plus one.
-  std::vector<Entry> entries_;
-  std::vector<std::size_t> starts_;
+  List<Entry> entries_;
+  List<std::size_t> starts_;
 };
 
 }  // namespace gputools::detail::syntax

@@ -8,11 +8,11 @@
 #include <gputools/detail/compiler/syntax/typing/layout.hpp>
 #include <gputools/detail/compiler/syntax/typing/names.hpp>
 #include <gputools/detail/compiler/text/characters.hpp>
+#include <gputools/detail/support/list.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
-#include <vector>
 
 namespace gputools::detail::syntax {
 
@@ -194,7 +194,7 @@ inline void Parser::members(Record& record) {
 /// As in Clang, an enum is unsigned unless an enumerator is negative, while the enumerators are `int` where they fit.
 inline Type Parser::enumerators() {
   in_.expect("{");
-  std::vector<const Token*> large;
+  List<const Token*> large;
   std::uint64_t next = 0;
   bool has_negative = false;
   bool is_long = false;

@@ -1,10 +1,11 @@
 #ifndef GPUTOOLS_DETAIL_COMPILER_SYNTAX_TREE_ARENA_HPP
 #define GPUTOOLS_DETAIL_COMPILER_SYNTAX_TREE_ARENA_HPP
 
+#include <gputools/detail/support/list.hpp>
+
 #include <cstddef>
 #include <memory>
 #include <span>
-#include <vector>
 
 namespace gputools::detail::syntax {
 
@@ -32,7 +33,7 @@ class Arena {
     return static_cast<T*>(owners_.back().get());
   }
 
-  std::vector<Owner> owners_;
+  List<Owner> owners_;
 };
 
 }  // namespace gputools::detail::syntax

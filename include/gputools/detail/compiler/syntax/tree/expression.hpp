@@ -4,7 +4,7 @@
 // The nodes of expressions. Each has its type, and every conversion that C implies is a node of its own.
 
 #include <gputools/detail/compiler/builtins/resolve.hpp>
-#include <gputools/detail/compiler/syntax/tree/list_of.hpp>
+#include <gputools/detail/compiler/syntax/tree/children.hpp>
 #include <gputools/detail/compiler/syntax/tree/operator.hpp>
 #include <gputools/detail/compiler/syntax/tree/type.hpp>
 #include <gputools/detail/compiler/text/token.hpp>
@@ -77,7 +77,7 @@ struct Expr {
   std::uint32_t alignment = 0;     ///< Of an lvalue, or of the start of an array that became a pointer; 0 if as usual.
   Type type{};
   const Token* where = nullptr;  ///< The token that completed it.
-  ListOf<Expr> operands{};
+  Children<Expr> operands{};
 
   std::uint64_t integer = 0;  ///< Sign-extended.
   double real = 0;

@@ -5,20 +5,20 @@
 
 #include <gputools/detail/compiler/syntax/tree/expression.hpp>
 #include <gputools/detail/compiler/text/token.hpp>
+#include <gputools/detail/support/list.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string_view>
-#include <vector>
 
 namespace gputools::detail::syntax {
 
 /// What an object starts as: one value, or a list of parts. With neither it is zero. Designators and left-out braces
 /// have been resolved, so that a part's index is that of its element or member.
 struct Initializer {
-  const Expr* value = nullptr;       ///< Of the object's type, or a string for an array.
-  std::vector<Initializer> parts{};  ///< Those past the end are zero. Of a union, only the last one counts.
+  const Expr* value = nullptr;  ///< Of the object's type, or a string for an array.
+  List<Initializer> parts{};    ///< Those past the end are zero. Of a union, only the last one counts.
 };
 
 /// Inline PTX.
@@ -31,8 +31,8 @@ struct Assembly {
     const Expr* start = nullptr;     ///< For such an output, that input as the output's type.
   };
 
-  std::string_view text{};          ///< It names operands by number alone, and no input that is tied.
-  std::vector<Operand> operands{};  ///< The outputs come first.
+  std::string_view text{};   ///< It names operands by number alone, and no input that is tied.
+  List<Operand> operands{};  ///< The outputs come first.
   std::size_t outputs = 0;
   bool is_volatile = false;
   bool is_extended = false;  ///< Whether it has a colon, and so needs `%%` for `%`.
@@ -65,7 +65,7 @@ struct Statement {
   Kind kind = Kind::block;
   const Token* where = nullptr;
   const Token* end = nullptr;  ///< A block's closing brace if it has one, or the `while` of a `do`.
-  ListOf<Statement> items{};
+  Children<Statement> items{};
   const Statement* body = nullptr;
   const Expr* value = nullptr;
   const Expr* step = nullptr;

@@ -5,6 +5,7 @@
 
 #include <gputools/backend/signature.hpp>
 #include <gputools/detail/compiler/builtins/value_type.hpp>
+#include <gputools/detail/support/list.hpp>
 #include <gputools/detail/support/message.hpp>
 
 #include <cstddef>
@@ -12,7 +13,6 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
-#include <vector>
 
 namespace gputools::detail::syntax {
 
@@ -83,7 +83,7 @@ struct Record {
   bool is_complete = false;
   bool has_const_member = false;
   std::string_view unfit_for_kernels;  ///< What it holds that a kernel may not take by value.
-  std::vector<Member> members;
+  List<Member> members;
   std::unordered_map<std::string_view, std::size_t> owners;  ///< A name's member, or the anonymous one that holds it.
   std::size_t widest = 0;                                    ///< The index of a union's largest member.
   std::size_t chosen_members = 0;

@@ -9,13 +9,13 @@
 #include <gputools/detail/compiler/syntax/tree/type.hpp>
 #include <gputools/detail/compiler/text/text_store.hpp>
 #include <gputools/detail/compiler/text/token.hpp>
+#include <gputools/detail/support/list.hpp>
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace gputools::detail::syntax {
 
@@ -28,7 +28,7 @@ struct Entity {
   bool is_function = false;
   bool is_defined = false;
 
-  std::vector<Entity*> uses{};  ///< The functions and data that its code names.
+  List<Entity*> uses{};  ///< The functions and data that its code names.
   const Token* first_use = nullptr;
   bool is_reached = false;  ///< Whether it is a kernel, or a kernel comes to use it.
   bool is_on_path = false;  ///< While the uses are followed: whether this one is under way.
@@ -53,8 +53,8 @@ inline bool is_writable(const Variable& data) {
 enum class Inlining : std::uint8_t { any, never, always };
 
 struct Function : Entity {
-  std::vector<Variable*> parameters{};
-  std::vector<Variable*> compound_literals{};
+  List<Variable*> parameters{};
+  List<Variable*> compound_literals{};
   Statement body{};
   std::size_t rank = 0;  ///< Its index in `Unit::reached`.
   bool is_kernel = false;
@@ -69,12 +69,12 @@ struct Function : Entity {
 
 /// A parsed program. It borrows from the tokens, which must outlive it. Typedefs and enums have been resolved.
 struct Unit {
-  std::vector<Record*> declared_records{};
-  std::vector<Record*> records{};      ///< Those that are defined, each after those that it holds.
-  std::vector<Variable*> data{};       ///< What is defined and `is_data`, in the source's order.
-  std::vector<Function*> functions{};  ///< Those that are defined, in the source's order.
-  std::vector<Function*> reached{};    ///< The kernels and all that they call, each after those that it calls.
-  std::vector<const Token*> pragmas{};
+  List<Record*> declared_records{};
+  List<Record*> records{};      ///< Those that are defined, each after those that it holds.
+  List<Variable*> data{};       ///< What is defined and `is_data`, in the source's order.
+  List<Function*> functions{};  ///< Those that are defined, in the source's order.
+  List<Function*> reached{};    ///< The kernels and all that they call, each after those that it calls.
+  List<const Token*> pragmas{};
   bool allows_contraction = true;  ///< Cleared for the whole program by any `FP_CONTRACT OFF`.
   std::string warnings{};
 

@@ -10,6 +10,7 @@
 #include <gputools/detail/compiler/syntax/typing/conversions.hpp>
 #include <gputools/detail/compiler/syntax/typing/names.hpp>
 #include <gputools/detail/compiler/text/characters.hpp>
+#include <gputools/detail/support/list.hpp>
 #include <gputools/detail/support/message.hpp>
 
 #include <bit>
@@ -18,7 +19,6 @@
 #include <span>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 namespace gputools::detail::syntax {
 
@@ -45,8 +45,8 @@ inline Type type_of(const ValueType& type) {
 }
 
 /// Reads the `arguments` of a built-in, and gives their types. For `printf`, string literals stay as they are.
-inline std::vector<ValueType> read_arguments(Context& c, std::span<Expr> arguments, bool is_printf) {
-  std::vector<ValueType> types;
+inline List<ValueType> read_arguments(Context& c, std::span<Expr> arguments, bool is_printf) {
+  List<ValueType> types;
   for (Expr& argument : arguments) {
     if (argument.kind == Expr::Kind::string && is_printf) {
       types.push_back({.kind = ValueType::Kind::string});
@@ -108,7 +108,7 @@ inline Expr call_intrinsic(Context& c, std::string_view name, std::span<const Ex
 inline Expr call_builtin(Context& c, std::string_view name, std::span<Expr> arguments) {
   if (name == "printf") return call_printf(c, arguments);
   if (!is_builtin_function(name, c.dialect.version)) return call_intrinsic(c, name, arguments);
-  const std::vector<ValueType> types = read_arguments(c, arguments, false);
+  const List<ValueType> types = read_arguments(c, arguments, false);
   return finish_builtin(c, name, resolve_builtin(name, types, c.dialect.version), arguments);
 }
 
@@ -180,7 +180,7 @@ inline Expr call(Context& c, std::string_view name, Function* declared, std::spa
   Function* best = best_overload(c, *declared, arguments);
   const bool is_exact = best != nullptr && worst_rank(*best, arguments) <= Rank::qualified;
   if (is_builtin && (!is_exact || best == c.current)) {
-    const std::vector<ValueType> types = read_arguments(c, arguments, false);
+    const List<ValueType> types = read_arguments(c, arguments, false);
     BuiltinCall builtin = resolve_builtin(name, types, c.dialect.version);
     bool wins = builtin.error.empty();
     for (std::size_t i = 0; wins && best != nullptr && i < types.size(); ++i) {

@@ -7,12 +7,12 @@
 #include <gputools/detail/compiler/text/characters.hpp>
 #include <gputools/detail/compiler/text/diagnostic.hpp>
 #include <gputools/detail/compiler/text/token.hpp>
+#include <gputools/detail/support/list.hpp>
 #include <gputools/detail/support/message.hpp>
 
 #include <cstddef>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace gputools::detail::syntax {
 
@@ -153,7 +153,7 @@ class Cursor {
   std::size_t position_ = 0;
   std::size_t depth_ = 0;
   std::size_t packing_ = 0;
-  std::vector<std::size_t> packings_;
+  List<std::size_t> packings_;
   std::string_view unroll_;
 };
 

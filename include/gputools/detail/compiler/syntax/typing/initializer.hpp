@@ -6,11 +6,11 @@
 #include <gputools/detail/compiler/syntax/limits.hpp>
 #include <gputools/detail/compiler/syntax/tree/statement.hpp>
 #include <gputools/detail/compiler/syntax/typing/context.hpp>
+#include <gputools/detail/support/list.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <utility>
-#include <vector>
 
 namespace gputools::detail::syntax {
 
@@ -44,7 +44,7 @@ inline Filling enter(Context& c, const Filling& whole) {
     c.fail({"a part of an object that is initialised whole cannot be initialised again"});
   }
   if (whole.part_count() == 0) c.fail({"the initialiser of an empty struct needs its braces"});
-  std::vector<Initializer>& parts = whole.initializer->parts;
+  List<Initializer>& parts = whole.initializer->parts;
   if (whole.is_union()) {
     Record& record = *whole.type.record;
     if (!std::exchange(record.members[whole.index].is_chosen, true)) ++record.chosen_members;

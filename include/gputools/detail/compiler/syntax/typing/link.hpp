@@ -6,16 +6,16 @@
 #include <gputools/detail/compiler/syntax/limits.hpp>
 #include <gputools/detail/compiler/syntax/tree/unit.hpp>
 #include <gputools/detail/compiler/syntax/typing/context.hpp>
+#include <gputools/detail/support/list.hpp>
 
 #include <cstddef>
-#include <vector>
 
 namespace gputools::detail::syntax {
 
 /// Marks what `kernel` reaches. Refuses recursion, and what is used but not defined.
 inline void link_kernel(Context& c, Function& kernel) {
-  std::vector<Entity*> path;
-  std::vector<std::size_t> next_use;  // For each entity on the path.
+  List<Entity*> path;
+  List<std::size_t> next_use;  // For each entity on the path.
   const auto enter = [&](Entity& entity) {
     if (!entity.is_defined) c.in.fail(*entity.first_use, {'\'', entity.name, "' is declared but never defined"});
     entity.is_reached = entity.is_on_path = true;

@@ -1,5 +1,5 @@
-#ifndef GPUTOOLS_DETAIL_COMPILER_SYNTAX_TREE_LIST_OF_HPP
-#define GPUTOOLS_DETAIL_COMPILER_SYNTAX_TREE_LIST_OF_HPP
+#ifndef GPUTOOLS_DETAIL_COMPILER_SYNTAX_TREE_CHILDREN_HPP
+#define GPUTOOLS_DETAIL_COMPILER_SYNTAX_TREE_CHILDREN_HPP
 
 #include <cstddef>
 #include <span>
@@ -8,11 +8,11 @@ namespace gputools::detail::syntax {
 
 /// A node's children. It is a `std::span<const T>` that can be a member of `T` itself, which libc++'s cannot.
 template <class T>
-class ListOf {
+class Children {
  public:
-  ListOf() = default;
+  Children() = default;
   template <class Element, std::size_t extent>
-  ListOf(std::span<Element, extent> list) : first_(list.data()), size_(list.size()) {}
+  Children(std::span<Element, extent> list) : first_(list.data()), size_(list.size()) {}
 
   [[nodiscard]] const T* data() const { return first_; }
   [[nodiscard]] const T* begin() const { return first_; }
