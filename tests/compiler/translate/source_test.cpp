@@ -231,9 +231,9 @@ TEST_CASE("__has_include finds what #include would, also for a driver that is to
 TEST_CASE("every pass reads the same tokens of a file") {
   const Source source = source_of("#include \"h.h\"\nkernel void k() {}", {.headers = {{"h.h", "header"}}});
   detail::Includes includes(source);
-  const void* lexed = includes.lexed(includes.find({"h.h"}, includes.root())).tokens.at(0).text.data();
+  const void* lexed = includes.lexed(includes.find({"h.h"}, includes.root())).tokens[0].text.data();
   const detail::Forecast forecast(source, includes, "");
-  CHECK((forecast.stream.tokens.at(0).text.data() == lexed));
-  CHECK((detail::Flattener(includes, forecast).run().tokens.at(0).text.data() == lexed));
-  CHECK((detail::preprocess(source, includes).tokens.at(0).text.data() == lexed));
+  CHECK((forecast.stream.tokens[0].text.data() == lexed));
+  CHECK((detail::Flattener(includes, forecast).run().tokens[0].text.data() == lexed));
+  CHECK((detail::preprocess(source, includes).tokens[0].text.data() == lexed));
 }

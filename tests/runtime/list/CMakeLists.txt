@@ -1,0 +1,1 @@
+gputools_test(list list_test.cpp)
