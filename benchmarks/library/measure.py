@@ -34,7 +34,7 @@ def output_of(command: Command) -> str:
     return subprocess.run(command, check=True, text=True, stdout=subprocess.PIPE).stdout
 
 
-class Session:
+class Measurer:
     """One run, with a method for each of PARTS."""
 
     def __init__(self, bin_dir: Path, scratch: Path) -> None:
@@ -127,17 +127,17 @@ def main() -> int:
 
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["GPUTOOLS_CACHE_DIR"] = f"{scratch}/cache"
-        session = Session(arguments.bin.resolve(), Path(scratch))
+        measurer = Measurer(arguments.bin.resolve(), Path(scratch))
         for part in arguments.parts:
             start = time.perf_counter()
             try:
-                getattr(session, part.replace("-", "_"))()
+                getattr(measurer, part.replace("-", "_"))()
             except subprocess.CalledProcessError as error:
-                session.results.errors.append(f"{part}: status {error.returncode} {(error.stderr or '')[-300:]}")
-            session.results.save(arguments.output)
+                measurer.results.errors.append(f"{part}: status {error.returncode} {(error.stderr or '')[-300:]}")
+            measurer.results.save(arguments.output)
             print(f"Measured {part} in {time.perf_counter() - start:.1f} s", file=sys.stderr)
-    print(report(session.results))
-    return 1 if session.results.errors else 0
+    print(report(measurer.results))
+    return 1 if measurer.results.errors else 0
 
 
 if __name__ == "__main__":
