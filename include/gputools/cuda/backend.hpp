@@ -129,6 +129,7 @@ static_assert(backend::HasDevices<Cuda> && backend::HasModules<Cuda> && backend:
               backend::HasTimers<Cuda> && backend::HasBinding<Cuda> && backend::HasJit<Cuda> &&
               backend::HasVariables<Cuda> && backend::HasCooperativeLaunches<Cuda>);
 
+// NOLINTBEGIN(misc-definitions-in-headers): they are inline, except in the one file with GPUTOOLS_IMPLEMENTATION
 GPUTOOLS_DETAIL_DEFINE std::vector<std::byte> Cuda::compile(std::string_view text, std::string_view architecture,
                                                             const BuildOptions& options) {
   return detail::cu::compile_offline(detail::source_from_text(text, options), architecture);
@@ -148,6 +149,7 @@ GPUTOOLS_DETAIL_DEFINE std::string Cuda::translate_file(const std::filesystem::p
                                                         const BuildOptions& options) {
   return detail::cu::make_unit(detail::source_from_file(path, options)).text;
 }
+// NOLINTEND(misc-definitions-in-headers)
 #endif
 
 #ifdef GPUTOOLS_IMPLEMENTATION

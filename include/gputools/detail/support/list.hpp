@@ -26,7 +26,7 @@ class List {
   List() = default;
   /// `T` need not be movable.
   explicit List(std::size_t count) : List() {
-    begin_ = end_ = static_cast<T*>(allocate_elements(count, sizeof(T)));
+    begin_ = end_ = allocate(count);
     for (limit_ = begin_ + count; end_ != limit_; ++end_) ::new (static_cast<void*>(end_)) T();
   }
   List(std::initializer_list<T> items) : List(items.begin(), items.end()) {}
@@ -118,7 +118,7 @@ class List {
     const auto room = static_cast<std::size_t>(limit_ - begin_);
     if (count <= room) return;
     if (count < 2 * room) count = 2 * room;
-    T* const larger = static_cast<T*>(allocate_elements(count, sizeof(T)));
+    T* const larger = allocate(count);
     T* to = larger;
     for (T* from = begin_; from != end_; ++from, ++to) {
       ::new (static_cast<void*>(to)) T(static_cast<T&&>(*from));
@@ -137,6 +137,9 @@ class List {
   }
 
  private:
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a pointer
+  static T* allocate(std::size_t count) { return static_cast<T*>(allocate_elements(count, sizeof(T))); }
+
   [[nodiscard]] T& at(std::size_t i) const noexcept {
 #ifdef _GLIBCXX_ASSERTIONS
     if (i >= size()) std::abort();

@@ -1,6 +1,6 @@
 /*!
 [config]
-clc_version_min: 90
+clc_version_max: 11
 !*/
 
 kernel void nothing(void) {}
