@@ -57,7 +57,7 @@ class QueueTrace final : public tracing::Backlog {
   [[gnu::noinline]] void time(tracing::Event event, const std::function<void()>& queue_work) {
     const std::lock_guard lock(mutex_);
     if (running_.size() % batch == batch - 1) collect(running_.size() > most_running ? most_running / 2 : 0);
-    if (spare_.empty()) spare_.push_back({{}, stopwatch_.new_lap()});
+    if (spare_.empty()) spare_.emplace_back(stopwatch_);
     Entry& entry = spare_.front();
     entry.event = std::move(event);
     stopwatch_.start(entry.lap);
@@ -86,6 +86,8 @@ class QueueTrace final : public tracing::Backlog {
   using Stopwatch = typename StopwatchOf<B>::type;
 
   struct Entry {
+    explicit Entry(Stopwatch& stopwatch) : lap(stopwatch.new_lap()) {}
+
     tracing::Event event;
     typename Stopwatch::Lap lap;
   };
