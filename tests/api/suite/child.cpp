@@ -145,7 +145,7 @@ int main(int argc, char** argv) {
   if (argc != 4) return 2;
   const std::string_view what = argv[1];
   if (what.ends_with(".so")) return reload(argv[1], argv[2], argv[3]), 0;
-  configure({.backend = argv[2], .device = argv[3]});
+  configure({.backend = argv[2], .device = argv[3], .check = false});  // The checks would prevent the fault.
   program = Program::from_source(Device::best(), "kernel void set(global int* p, long i) { p[i] = 1; }");
   host = HostBuffer<int>(program.device(), 1);
   const int first = job();

@@ -87,7 +87,7 @@ void initializers(global int* report, int one) {
   CHECK(sizeof braced == 3 && braced[one] == 'b' && sizeof picked == 4 && picked[0] == 'b');
   struct point p = {one, 2}, both[2] = {p, swapped(p)};
   p = (struct point){p.y, p.x};
-  CHECK(p.x == 2 && p.y == 1 && both[1].x == 2 && (int[]){5, 6}[one] == 6);
+  CHECK(p.x == 2 && p.y == 1 && both[1].x == 2 && ((int[]){5, 6})[one] == 6);
 #ifdef EXTENSIONS
   struct point* q = &(struct point){.y = 4};
   q->x += one;

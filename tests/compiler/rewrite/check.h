@@ -2,7 +2,8 @@
 // lines of those follow. `one` is 1, which no compiler can know. `scratch` is 1 KiB of zeros.
 // EXTENSIONS is defined on CUDA alone, which takes some C that OpenCL compilers built on clang do not.
 #define CHECKS kernel void check(global int* report, int one, global uchar* scratch)
-#define CHECK(...) (++report[0], (__VA_ARGS__) ? 0 : (report[2 + report[1]++ % 64] = __LINE__))
+// Not variadic, which NVIDIA's OpenCL refuses.
+#define CHECK(holds) (++report[0], (holds) ? 0 : (report[2 + report[1]++ % 64] = __LINE__))
 #define IS2(v, a, b) ((v).x == (a) && (v).y == (b))
 #define IS3(v, a, b, c) (IS2(v, a, b) && (v).z == (c))
 #define IS4(v, a, b, c, d) (IS3(v, a, b, c) && (v).w == (d))
