@@ -15,6 +15,7 @@
 #include <gputools/detail/support/message.hpp>
 #include <gputools/detail/support/on_exit.hpp>
 #include <gputools/detail/support/read_file.hpp>
+#include <gputools/detail/support/table.hpp>
 #include <gputools/error.hpp>
 #include <gputools/half.hpp>
 #include <gputools/options.hpp>
@@ -29,15 +30,12 @@
 #include <cstdlib>
 #include <filesystem>
 #include <initializer_list>
-#include <map>
 #include <memory>
 #include <new>
 #include <span>
 #include <string>
 #include <string_view>
 #include <system_error>
-#include <unordered_map>
-#include <unordered_set>
 #include <utility>
 #include <vector>
 

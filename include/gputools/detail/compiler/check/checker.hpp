@@ -13,11 +13,11 @@
 #include <gputools/detail/compiler/syntax/tree/unit.hpp>
 #include <gputools/detail/compiler/text/text_store.hpp>
 #include <gputools/detail/support/list.hpp>
+#include <gputools/detail/support/table.hpp>
 
 #include <cstddef>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 namespace gputools::detail::checks {
@@ -35,10 +35,10 @@ using syntax::Variable;
 struct Context {
   /// The number of a label, which is added to the legend if it is new.
   std::size_t label(std::string_view text, std::size_t element = 1) {
-    const auto [place, is_new] =
-        numbers.try_emplace(keys.keep(concat({element, ' ', text})), first_label + legend.size());
-    if (is_new) legend.push_back({std::string(text), element == 0 ? 1 : element});
-    return place->second;
+    const std::size_t next = first_label + legend.size();
+    const std::size_t number = numbers.get_or_add(keys.keep(concat({element, ' ', text})), next);
+    if (number == next) legend.push_back({std::string(text), element == 0 ? 1 : element});
+    return number;
   }
 
   /// Whether an untraced pointer into `space` is sought among the objects there. If not, it passes every test.
@@ -53,7 +53,7 @@ struct Context {
   const std::vector<std::string>& files;
   emitter::opencl::Spelling spelling{};
   Legend legend{};
-  std::unordered_map<std::string_view, std::size_t> numbers{};
+  Table<std::string_view, std::size_t> numbers{};
   TextStore keys{};
 
   // What writing the program finds out. If it has untraced pointers, it is written again with this in hand.
@@ -128,7 +128,7 @@ class Checker final : public emitter::opencl::Emitter {
   std::size_t known_ = 0;
   std::size_t first_target_ = 0;  // Those before it belong to the functions that this one calls.
   List<const Variable*> targets_;
-  std::unordered_map<const void*, std::size_t> slots_;
+  Table<const void*, std::size_t> slots_;
 };
 
 }  // namespace gputools::detail::checks

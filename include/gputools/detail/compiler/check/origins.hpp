@@ -74,8 +74,8 @@ inline void Checker::escape(const Expr& object) {
 
 /// The variable that holds the origin of `owner`: a pointer variable, or a node whose origin only running it can tell.
 inline std::string Checker::slot(const void* owner, const Type& pointer) {
-  const auto [place, is_new] = slots_.try_emplace(owner, slots_.size());
-  std::string name = concat({"__gt_o", place->second});
+  const bool is_new = !slots_.contains(owner);
+  std::string name = concat({"__gt_o", slots_.get_or_add(owner, slots_.size())});
   if (is_new) append(prologue_, {" __gt_origin ", name, " = ", unknown_origin(pointer), ';'});
   return name;
 }

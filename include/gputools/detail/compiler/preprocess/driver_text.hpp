@@ -44,7 +44,7 @@ inline List<std::string_view> undeclared_calls(const List<Token>& tokens) {
     if (text == "{" || text == "}") depth += text == "{" ? 1 : -1;
     const bool is_type = text == "atomic_float" || text == "atomic_double";
     if (!is_type && (tokens[at].kind != TokenKind::identifier || tokens[at + 1].text != "(")) continue;
-    if (seen.insert(text).second && (depth > 0 || is_type)) names.push_back(text);
+    if (seen.insert(text) && (depth > 0 || is_type)) names.push_back(text);
   }
   return names;
 }

@@ -11,13 +11,13 @@
 #include <gputools/detail/compiler/text/text_store.hpp>
 #include <gputools/detail/support/list.hpp>
 #include <gputools/detail/support/message.hpp>
+#include <gputools/detail/support/table.hpp>
 #include <gputools/error.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <utility>
 
 namespace gputools::detail {
@@ -72,14 +72,14 @@ class Flattener {
 
   /// A guard can be trusted only while no other file has set its macro, and nothing has undefined it.
   void note_owner(std::string_view macro, std::size_t file) {
-    std::size_t& owner = owners_.try_emplace(macro, file).first->second;
+    std::size_t& owner = owners_.get_or_add(macro, file);
     if (owner != file) owner = nobody;
   }
 
   bool has_guard(const SourceFile& file) {
     const std::string_view guard = state_of(file).outline.guard;
-    const auto owner = owners_.find(guard);
-    return !guard.empty() && (owner == owners_.end() || owner->second == file.id);
+    const std::size_t* owner = owners_.find(guard);
+    return !guard.empty() && (owner == nullptr || *owner == file.id);
   }
 
   /// Whether the driver, if it gets here, has surely been through a paste of `file` that bars another.
@@ -233,8 +233,8 @@ class Flattener {
   FlatText out_;
   TextStore store_;
   InclusionBudget budget_;
-  std::unordered_map<std::size_t, FileState> states_;         // By file id.
-  std::unordered_map<std::string_view, std::size_t> owners_;  // For each macro, the one file that has set it.
+  Table<std::size_t, FileState> states_;         // By file id.
+  Table<std::string_view, std::size_t> owners_;  // For each macro, the one file that has set it.
   List<std::size_t> branches_{0};  // The conditional branches around this place, each with its own number.
   std::size_t branch_count_ = 0;
   List<std::size_t> path_;  // The offsets of the includes that lead here.

@@ -8,13 +8,13 @@
 #include <gputools/detail/compiler/text/token.hpp>
 #include <gputools/detail/support/list.hpp>
 #include <gputools/detail/support/message.hpp>
+#include <gputools/detail/support/table.hpp>
 #include <gputools/error.hpp>
 
 #include <cstddef>
-#include <map>
+#include <cstdint>
 #include <string>
 #include <string_view>
-#include <utility>
 
 namespace gputools::detail {
 
@@ -36,7 +36,7 @@ class Forecast {
     query_found_file = preprocessor.query_found_file();
     inclusions_ = preprocessor.inclusions();
     for (const Inclusion& inclusion : inclusions_) {
-      numbers_.emplace(std::pair(inclusion.parent, inclusion.offset), numbers_.size() + 1);
+      numbers_.get_or_add(place(inclusion.parent, inclusion.offset), numbers_.size() + 1);
     }
   }
 
@@ -45,9 +45,9 @@ class Forecast {
   [[nodiscard]] SourceFile file_at(const List<std::size_t>& path) const {
     std::size_t inclusion = 0;
     for (const std::size_t offset : path) {
-      const auto found = numbers_.find({inclusion, offset});
-      if (found == numbers_.end()) return {};
-      inclusion = found->second;
+      const std::size_t* found = numbers_.find(place(inclusion, offset));
+      if (found == nullptr) return {};
+      inclusion = *found;
     }
     return inclusions_[inclusion - 1].file;
   }
@@ -58,8 +58,12 @@ class Forecast {
   std::string fault;              ///< What stopped it, after a semicolon; or empty.
 
  private:
+  static std::uint64_t place(std::uint64_t parent, std::size_t offset) {
+    return parent * (max_source_bytes + 1) + offset;
+  }
+
   List<Inclusion> inclusions_;
-  std::map<std::pair<std::size_t, std::size_t>, std::size_t> numbers_;  // By parent and offset.
+  Table<std::uint64_t, std::size_t> numbers_;  // By place.
 };
 
 }  // namespace gputools::detail

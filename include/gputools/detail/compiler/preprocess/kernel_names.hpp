@@ -10,16 +10,15 @@
 #include <gputools/detail/compiler/text/token.hpp>
 #include <gputools/detail/support/list.hpp>
 #include <gputools/detail/support/message.hpp>
+#include <gputools/detail/support/table.hpp>
 
 #include <cstddef>
 #include <string>
 #include <string_view>
-#include <unordered_map>
-#include <unordered_set>
 
 namespace gputools::detail {
 
-using NameSet = std::unordered_set<std::string_view>;
+using NameSet = Table<std::string_view>;
 
 /// The index after the bracket that closes the one at `at`, or of the `end`. Counts the commas directly inside.
 inline std::size_t past_group(Tokens tokens, std::size_t at, std::size_t& commas) {
@@ -38,7 +37,7 @@ inline std::size_t past_group(Tokens tokens, std::size_t at, std::size_t& commas
 /// The last token is an `end`.
 inline List<std::size_t> find_clashing_kernels(Tokens tokens, const NameSet& markers) {
   List<std::size_t> found;
-  std::unordered_map<std::string_view, std::size_t> commas_of;  // For each such kernel so far.
+  Table<std::string_view, std::size_t> commas_of;  // For each such kernel so far.
   bool in_head = false;
   for (std::size_t at = 0; tokens[at].kind != TokenKind::end; ++at) {
     const std::string_view text = tokens[at].text;
@@ -49,7 +48,7 @@ inline List<std::size_t> find_clashing_kernels(Tokens tokens, const NameSet& mar
     const std::size_t after = past_group(tokens, at + 1, commas);
     if (in_head) {
       found.push_back(at);
-      commas_of.try_emplace(text, commas);
+      commas_of.get_or_add(text, commas);
     } else if (is_listed(tokens[at - 1].text, "; { } else") && tokens[after].text == ";" && commas == commas_of[text] &&
                !is_builtin_procedure(text)) {
       found.push_back(at);

@@ -6,6 +6,7 @@
 #include <gputools/detail/compiler/text/lexer.hpp>
 #include <gputools/detail/compiler/text/token.hpp>
 #include <gputools/detail/support/list.hpp>
+#include <gputools/detail/support/table.hpp>
 #include <gputools/options.hpp>
 
 #include <algorithm>
@@ -13,7 +14,6 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <utility>
 
 namespace gputools::detail {
@@ -42,9 +42,8 @@ class Macros {
 
   /// The place of `name`, whether or not it is a macro. It never moves. The name's text must outlive this.
   Macro& operator[](std::string_view name) {
-    const auto [slot, is_new] = macros_.try_emplace(name);
-    if (is_new) slot->second = predefine(name);
-    return slot->second;
+    Macro* known = macros_.find(name);
+    return known != nullptr ? *known : macros_.get_or_add(name, predefine(name));
   }
 
   /// For a condition.
@@ -189,7 +188,7 @@ class Macros {
   TokenStream* stream_;
   const BuildOptions* options_;
   std::string_view extensions_;
-  std::unordered_map<std::string_view, Macro> macros_;
+  Table<std::string_view, Macro> macros_;
   List<Token> bodies_;
   List<Saved> saved_;
 };

@@ -11,11 +11,11 @@
 #include <gputools/detail/compiler/text/token.hpp>
 #include <gputools/detail/support/list.hpp>
 #include <gputools/detail/support/message.hpp>
+#include <gputools/detail/support/table.hpp>
 
 #include <cstddef>
 #include <string>
 #include <string_view>
-#include <unordered_set>
 
 namespace gputools::detail {
 
@@ -110,9 +110,8 @@ class NvccDialect {
     return at < tokens.size() && tokens[at].text == "*";
   }
 
-  std::unordered_set<std::string_view> shared_words_{"__shared__"};
-  std::unordered_set<std::string_view> not_functions_{"for", "if", "while",
-                                                      "switch"};  // And the macros with parameters.
+  Table<std::string_view> shared_words_{"__shared__"};
+  Table<std::string_view> not_functions_{"for", "if", "while", "switch"};  // And the macros with parameters.
 };
 
 /// The name under which NVRTC gets a file's text from the library.

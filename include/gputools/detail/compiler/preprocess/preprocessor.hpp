@@ -16,14 +16,13 @@
 #include <gputools/detail/compiler/text/token.hpp>
 #include <gputools/detail/support/list.hpp>
 #include <gputools/detail/support/message.hpp>
+#include <gputools/detail/support/table.hpp>
 #include <gputools/error.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <unordered_map>
-#include <unordered_set>
 #include <utility>
 
 namespace gputools::detail {
@@ -93,9 +92,9 @@ class Preprocessor final : TokenReader {
   };
 
   std::uint32_t number_file(const std::string& name) {
-    const auto [slot, is_new] = file_numbers_.try_emplace(name, static_cast<std::uint32_t>(stream_.files.size()));
-    if (is_new) stream_.files.push_back(name);
-    return slot->second;
+    const std::size_t number = file_numbers_.get_or_add(name, stream_.files.size());
+    if (number == stream_.files.size()) stream_.files.push_back(name);
+    return static_cast<std::uint32_t>(number);
   }
 
   void open(const SourceFile& file, std::size_t inclusion) {
@@ -299,11 +298,11 @@ class Preprocessor final : TokenReader {
   TokenStream stream_;
   Macros macros_;
   Expander expander_;
-  std::unordered_map<std::string, std::uint32_t> file_numbers_;
+  Table<std::string, std::size_t> file_numbers_;
   List<OpenFile> files_;
   List<Conditional> conditionals_;
   List<Inclusion> inclusions_;
-  std::unordered_set<std::size_t> once_;  // The ids of the files that have said `#pragma once`.
+  Table<std::size_t> once_;  // The ids of the files that have said `#pragma once`.
   InclusionBudget budget_;
   Token end_;
   bool query_found_file_ = false;

@@ -9,11 +9,11 @@
 #include <gputools/detail/compiler/text/text_store.hpp>
 #include <gputools/detail/compiler/text/token.hpp>
 #include <gputools/detail/support/list.hpp>
+#include <gputools/detail/support/table.hpp>
 #include <gputools/error.hpp>
 
 #include <cstddef>
 #include <string_view>
-#include <unordered_set>
 
 namespace gputools::detail {
 
@@ -34,11 +34,11 @@ struct ScannedFile {
 class IncludeScan {
  public:
   explicit IncludeScan(Includes& includes) : includes_(&includes), waiting_{includes.root()} {
-    std::unordered_set<std::size_t> seen;
+    Table<std::size_t> seen;
     while (!waiting_.empty()) {
       const SourceFile file = waiting_.back();
       waiting_.pop_back();
-      if (!file.found || !seen.insert(file.id).second) continue;
+      if (!file.found || !seen.insert(file.id)) continue;
       files.push_back({file});
       try {
         scan(files.back());

@@ -11,6 +11,7 @@
 #include <gputools/detail/support/list.hpp>
 #include <gputools/detail/support/message.hpp>
 #include <gputools/detail/support/read_file.hpp>
+#include <gputools/detail/support/table.hpp>
 #include <gputools/error.hpp>
 
 #include <cerrno>
@@ -19,7 +20,6 @@
 #include <string>
 #include <string_view>
 #include <system_error>
-#include <unordered_map>
 #include <vector>
 
 namespace gputools::detail {
@@ -87,9 +87,7 @@ class Includes {
   [[nodiscard]] SourceFile defines() const { return {"<defines>", {}, defines_}; }
 
   /// Valid for the life of this. Throws a BuildError for an unclosed comment.
-  const LexedFile& lexed(const SourceFile& file) {
-    return lexed_.try_emplace(file.text, file.text, file.name).first->second;
-  }
+  const LexedFile& lexed(const SourceFile& file) { return lexed_.get_or_add(file.text, file.text, file.name); }
 
   /// Looks in `options.headers`, then beside `from` if the name is quoted, then in `options.include_dirs`.
   /// Throws a BuildError if the file is there but cannot be used.
@@ -128,7 +126,7 @@ class Includes {
     return store_.keep(error ? path : real);
   }
 
-  std::size_t id_of(std::string_view identity) { return ids_.try_emplace(identity, ids_.size()).first->second; }
+  std::size_t id_of(std::string_view identity) { return ids_.get_or_add(identity, ids_.size()); }
 
   SourceFile find_in_memory(std::string_view sought) {
     if (headers_.empty()) return {};
@@ -145,7 +143,7 @@ class Includes {
   }
 
   SourceFile find_on_disk(const std::string& path) {
-    if (const auto known = files_.find(path); known != files_.end()) return known->second;
+    if (const SourceFile* known = files_.find(path)) return *known;
     // Only a regular file counts: reading a pipe or a terminal could wait for ever.
     std::error_code ignored;
     std::string bytes;
@@ -161,19 +159,18 @@ class Includes {
       file = {name, folder_of(name), store_.keep(clean_source(bytes, name)), id_of(identity_of(path)), false, true};
       file.recoded = !file.text.starts_with(bytes);
     }
-    files_.emplace(name, file);
-    return file;
+    return files_[name] = file;
   }
 
   const backend::Source* source_;
   Reach reach_;
   TextStore store_;
   std::string_view defines_;
-  std::unordered_map<std::string_view, std::size_t> ids_;
+  Table<std::string_view, std::size_t> ids_;
   List<std::string_view> header_names_;
-  List<SourceFile> headers_;                                // Each is cleaned on first use.
-  std::unordered_map<std::string_view, SourceFile> files_;  // By path.
-  std::unordered_map<std::string_view, LexedFile> lexed_;   // By text.
+  List<SourceFile> headers_;                   // Each is cleaned on first use.
+  Table<std::string_view, SourceFile> files_;  // By path.
+  Table<std::string_view, LexedFile> lexed_;   // By text.
   std::vector<backend::Dependency> dependencies_;
 };
 

@@ -8,7 +8,7 @@
 namespace gputools::detail {
 
 /// A checksum of the code that builds kernels. It is part of every key, so a change there is a miss.
-inline constexpr std::uint64_t compiler_revision = 0x51B2F604D4BDA51B;
+inline constexpr std::uint64_t compiler_revision = 0x2A451E28BA0810C2;
 
 }  // namespace gputools::detail
 

@@ -8,14 +8,13 @@
 #include <gputools/detail/runtime/engine/fault_watch.hpp>
 #include <gputools/detail/runtime/process.hpp>
 #include <gputools/detail/support/list.hpp>
+#include <gputools/detail/support/table.hpp>
 #include <gputools/settings.hpp>
 
 #include <atomic>
 #include <cstddef>
-#include <map>
 #include <memory>
 #include <mutex>
-#include <set>
 #include <span>
 #include <utility>
 #include <vector>
@@ -35,7 +34,7 @@ class Script : Immovable {
 
   /// Holds on to the inner scripts of those that it frees, since a long chain would overflow the stack by recursion.
   ~Script() {
-    for (const auto& use : uses) release<AnyBackend>(use.first);
+    for (const auto& use : uses) release<AnyBackend>(use.key);
     while (!inner.empty()) {
       const std::shared_ptr<const Script> last = std::move(inner.back().script);
       inner.pop_back();
@@ -61,14 +60,13 @@ class Script : Immovable {
   }
 
   void use(BlockCore* block, bool writes) {
-    const auto [place, added] = uses.emplace(block, writes);
-    if (added) retain(block);
-    place->second = place->second || writes;
+    if (uses.insert(block)) retain(block);
+    uses[block] |= writes;
   }
 
   List<Command> commands;
   List<Inner> inner;
-  std::map<BlockCore*, bool> uses;  ///< Each block of `commands`, and whether it is written.
+  Table<BlockCore*, bool> uses;  ///< Each block of `commands`, and whether it is written.
   List<std::shared_ptr<void>> owners;
   FaultWatch faults;
   std::shared_ptr<FaultRecord> check_record;  ///< Where its checked kernels report.
@@ -104,8 +102,8 @@ struct Recording : Immovable {
   std::mutex mutex;  ///< Held to prepare it, and to launch `native`.
 
   List<const Command*> commands;
-  std::map<BlockCore*, bool> uses;
-  std::set<const Symbols*> symbols;  ///< Those of each program that it launches, which may grow after it is recorded.
+  Table<BlockCore*, bool> uses;
+  Table<const Symbols*> symbols;  ///< Those of each program that it launches, which may grow after it is recorded.
   FaultWatch faults;
   std::shared_ptr<void> native;  ///< The back end's `Graph`, if it made one.
 
@@ -127,7 +125,7 @@ struct Recording : Immovable {
         stack.push_back({part.inner[place.inner++].script.get()});
         continue;
       }
-      for (const auto& [block, writes] : part.uses) uses[block] |= writes;
+      for (const auto& use : part.uses) uses[use.key] |= use.value;
       faults.add(part.faults);
       stack.pop_back();
     }

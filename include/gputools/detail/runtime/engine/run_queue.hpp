@@ -75,8 +75,8 @@ class RunQueue final : public QueueCopies<B> {
     recording->template prepare<B>(open_.context);
     keep_alive(recording);
     this->faults_.add(recording->faults);
-    for (const auto& [block, writes] : recording->uses) use(block, writes);
-    for (const Symbols* symbols : recording->symbols) use_symbols(*symbols);
+    for (const auto& block : recording->uses) use(block.key, block.value);
+    for (const auto& symbols : recording->symbols) use_symbols(*symbols.key);
     if constexpr (backend::HasGraphs<B>) {
       if (recording->native != nullptr && trace_ == nullptr) {  // A trace shows each command.
         const std::lock_guard lock(recording->mutex);

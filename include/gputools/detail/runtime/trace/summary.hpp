@@ -2,12 +2,11 @@
 #define GPUTOOLS_DETAIL_RUNTIME_TRACE_SUMMARY_HPP
 
 #include <gputools/detail/runtime/trace/event.hpp>
+#include <gputools/detail/support/table.hpp>
 
 #include <algorithm>
 #include <chrono>
 #include <cstddef>
-#include <functional>
-#include <map>
 #include <string>
 
 namespace gputools::detail::tracing {
@@ -28,15 +27,19 @@ class Summary {
 
   /// The longest first.
   [[nodiscard]] std::string table() const {
-    std::multimap<Clock::duration, std::string, std::greater<>> rows;
-    for (const auto& [label, total] : totals_) {
-      rows.emplace(total.time,
-                   row(microseconds(total.time / 1000), concat({total.count}), microseconds(total.time / total.count),
-                       total.bytes == 0 ? "" : concat({total.bytes}), label));
+    List<const Totals::Entry*> rows;
+    for (const Totals::Entry& entry : totals_) {
+      const Totals::Entry* const* place = rows.begin();
+      while (place != rows.end() && (*place)->value.time >= entry.value.time) ++place;
+      rows.insert(place, &entry);
     }
     std::string text = "gputools: where the time went\n" +
                        row("total ms", "count", "mean us", "bytes", column("where", 8) + column("what", 10) + "name");
-    for (const auto& [time, line] : rows) text += line;
+    for (const Totals::Entry* entry : rows) {
+      const Total& total = entry->value;
+      text += row(microseconds(total.time / 1000), concat({total.count}), microseconds(total.time / total.count),
+                  total.bytes == 0 ? "" : concat({total.bytes}), entry->key);
+    }
     return text;
   }
 
@@ -46,6 +49,7 @@ class Summary {
     Clock::duration time{};
     std::size_t bytes = 0;
   };
+  using Totals = Table<std::string, Total>;
 
   static constexpr std::size_t most_rows = 1000;  // A user may name each range differently.
 
@@ -60,7 +64,7 @@ class Summary {
     return concat({line, "  ", label, '\n'});
   }
 
-  std::map<std::string, Total> totals_;
+  Totals totals_;
 };
 
 }  // namespace gputools::detail::tracing

@@ -6,13 +6,13 @@
 #include <gputools/detail/runtime/trace/file.hpp>
 #include <gputools/detail/runtime/trace/summary.hpp>
 #include <gputools/detail/support/list.hpp>
+#include <gputools/detail/support/table.hpp>
 
 #include <atomic>
 #include <cerrno>
 #include <cstdio>
 #include <memory>
 #include <mutex>
-#include <set>
 #include <string>
 #include <string_view>
 #include <system_error>
@@ -71,8 +71,8 @@ class Trace : Immovable {
     const std::lock_guard lock(mutex_);
     if (!is_open()) return;
     if (file_ == nullptr) return summary_.add(event, !queue.empty());
-    if (named_.size() >= most_named) named_.clear();
-    if (named_.insert(track).second) {
+    if (named_.size() >= most_named) named_ = {};
+    if (named_.insert(static_cast<std::size_t>(track))) {
       append_track_name(next_entry(), queue.empty() ? concat({"thread ", track}) : queue, process_, track);
     }
     append_json(next_entry(), event, process_, track);
@@ -132,7 +132,7 @@ class Trace : Immovable {
   std::FILE* file_ = nullptr;
   std::string text_ = R"({"traceEvents":[)";
   const char* separator_ = "\n";
-  std::set<int> named_;
+  Table<std::size_t> named_;
   Summary summary_;
   std::string problem_;
   List<std::weak_ptr<Backlog>> backlogs_;

@@ -5,11 +5,11 @@
 #include <gputools/detail/compiler/builtins/value_type.hpp>
 #include <gputools/detail/compiler/builtins/writer/spelling.hpp>
 #include <gputools/detail/support/message.hpp>
+#include <gputools/detail/support/table.hpp>
 
 #include <cstddef>
 #include <string>
 #include <string_view>
-#include <unordered_set>
 
 namespace gputools::detail::builtins {
 
@@ -22,7 +22,7 @@ class Output {
   [[nodiscard]] const std::string& text() const { return text_; }
 
   /// Records `name`, and says whether this is the first time.
-  bool is_new(const std::string& name) { return defined_.insert(name).second; }
+  bool is_new(const std::string& name) { return defined_.insert(name); }
 
   void add_function(ValueType result, std::string_view name, std::string_view parameters, std::string_view body) {
     const char* inlining = name.starts_with("__cl__rare_") ? "__noinline__ " : "__forceinline__ ";
@@ -74,7 +74,7 @@ class Output {
 
   Dialect dialect_;
   std::string text_;
-  std::unordered_set<std::string> defined_;
+  Table<std::string> defined_;
 };
 
 }  // namespace gputools::detail::builtins

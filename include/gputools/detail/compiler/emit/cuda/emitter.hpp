@@ -8,10 +8,10 @@
 #include <gputools/detail/compiler/emit/writer.hpp>
 #include <gputools/detail/compiler/syntax/tree/unit.hpp>
 #include <gputools/detail/support/list.hpp>
+#include <gputools/detail/support/table.hpp>
 
 #include <cstddef>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 namespace gputools::detail::emitter::cuda {
@@ -30,7 +30,7 @@ struct Context {
   const std::vector<std::string>& files;
   Support support;
   List<Body> bodies{};  ///< By `Function::rank`, so that a function finds those that it calls.
-  std::unordered_map<const Variable*, std::size_t> local_offsets{};  ///< Of those in the dynamic shared memory.
+  Table<const Variable*, std::size_t> local_offsets{};  ///< Of those in the dynamic shared memory.
 };
 
 /// Writes expressions, initialisers and statements to one writer.

@@ -20,7 +20,9 @@ inline Body write_body(Context& context, const Function& function) {
   for (const Variable* literal : function.compound_literals) {
     out.write({" struct { ", context.support.spell(literal->type, "value"), "; } ", name_of(*literal), ';'});
   }
-  for (const auto& place : dynamic_locals(function).offsets) context.local_offsets.insert(place);
+  for (const auto& [variable, offset] : dynamic_locals(function).offsets) {
+    context.local_offsets.get_or_add(variable, offset);
+  }
   Emitter emitter(context, out);
   emitter.block_items(function.body);
   // C lets control reach the end as long as nobody uses the result. In C++ that is undefined.

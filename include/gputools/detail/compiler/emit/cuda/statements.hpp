@@ -61,9 +61,9 @@ inline void Emitter::statement(const Statement& s) {
 inline void Emitter::declaration(const Variable& variable) {
   if (variable.is_data) return;
   const Type& type = variable.type;
-  if (const auto moved = context_.local_offsets.find(&variable); moved != context_.local_offsets.end()) {
+  if (const std::size_t* offset = context_.local_offsets.find(&variable)) {
     return out_.write(
-        {"auto& ", name_of(variable), " = *(", support_.spell(type, "(*)"), ")(__gt_shared + ", moved->second, ");"});
+        {"auto& ", name_of(variable), " = *(", support_.spell(type, "(*)"), ")(__gt_shared + ", *offset, ");"});
   }
   if (type.space == Space::local) out_.write({"__shared__ "});
   const std::size_t alignment = storage_alignment(variable);

@@ -8,13 +8,13 @@
 #include <gputools/detail/compiler/syntax/tree/unit.hpp>
 #include <gputools/detail/compiler/text/text_store.hpp>
 #include <gputools/detail/support/message.hpp>
+#include <gputools/detail/support/table.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 
 namespace gputools::detail::emitter::cuda {
 
@@ -65,8 +65,7 @@ class Support {
   std::string helper(std::string_view purpose, const Type& result, std::string_view parameters, std::string_view body,
                      bool is_constexpr = true) {
     const std::string key = concat({purpose, spell(result), parameters, body});
-    if (const auto found = numbers_.find(key); found != numbers_.end())
-      return concat({"__gt_", purpose, found->second});
+    if (const std::size_t* known = numbers_.find(key)) return concat({"__gt_", purpose, *known});
     const std::size_t number = numbers_.size();
     numbers_[keys_.keep(key)] = number;
     std::string name = concat({"__gt_", purpose, number});
@@ -84,7 +83,7 @@ class Support {
  private:
   std::string helpers_;
   TextStore keys_;
-  std::unordered_map<std::string_view, std::size_t> numbers_;
+  Table<std::string_view, std::size_t> numbers_;
 };
 
 }  // namespace gputools::detail::emitter::cuda

@@ -11,13 +11,13 @@
 #include <gputools/detail/compiler/syntax/typing/initializer.hpp>
 #include <gputools/detail/compiler/text/token.hpp>
 #include <gputools/detail/support/list.hpp>
+#include <gputools/detail/support/table.hpp>
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 
 namespace gputools::detail::syntax {
 
@@ -176,8 +176,8 @@ class Parser {
   }
 
   [[nodiscard]] Keyword keyword(const Token& token) const {
-    const auto found = token.kind == TokenKind::identifier ? keywords_.find(token.text) : keywords_.end();
-    return found == keywords_.end() ? Keyword::none : static_cast<Keyword>(found->second);
+    const std::size_t* found = token.kind == TokenKind::identifier ? keywords_.find(token.text) : nullptr;
+    return found == nullptr ? Keyword::none : static_cast<Keyword>(*found);
   }
 
   [[nodiscard]] bool is_name(const Token& token) const {
@@ -217,7 +217,7 @@ class Parser {
 
   Context& c_;
   Cursor& in_;
-  std::unordered_map<std::string_view, std::size_t> keywords_;  // Each holds a Keyword.
+  Table<std::string_view, std::size_t> keywords_;  // Each holds a Keyword.
   Scopes symbols_;
   Scopes tags_;
   Scopes linked_;                 // Functions and data of the file, also those first declared in a block.

@@ -3,11 +3,11 @@
 
 #include <gputools/detail/compiler/syntax/tree/unit.hpp>
 #include <gputools/detail/support/list.hpp>
+#include <gputools/detail/support/table.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
-#include <unordered_map>
 
 namespace gputools::detail::syntax {
 
@@ -52,11 +52,11 @@ class Scopes {
   };
 
   Symbol* find_after(std::string_view name, std::size_t start) {
-    const auto found = visible_.find(name);
-    return found != visible_.end() && found->second > start ? &entries_[found->second - 1].symbol : nullptr;
+    const std::size_t* found = visible_.find(name);
+    return found != nullptr && *found > start ? &entries_[*found - 1].symbol : nullptr;
   }
 
-  std::unordered_map<std::string_view, std::size_t> visible_;  // The index of a name's entry, plus one.
+  Table<std::string_view, std::size_t> visible_;  // The index of a name's entry, plus one.
   List<Entry> entries_;
   List<std::size_t> starts_;
 };

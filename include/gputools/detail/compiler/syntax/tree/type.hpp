@@ -7,12 +7,12 @@
 #include <gputools/detail/compiler/builtins/value_type.hpp>
 #include <gputools/detail/support/list.hpp>
 #include <gputools/detail/support/message.hpp>
+#include <gputools/detail/support/table.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 
 namespace gputools::detail::syntax {
 
@@ -84,8 +84,8 @@ struct Record {
   bool has_const_member = false;
   std::string_view unfit_for_kernels;  ///< What it holds that a kernel may not take by value.
   List<Member> members;
-  std::unordered_map<std::string_view, std::size_t> owners;  ///< A name's member, or the anonymous one that holds it.
-  std::size_t widest = 0;                                    ///< The index of a union's largest member.
+  Table<std::string_view, std::size_t> owners;  ///< A name's member, or the anonymous one that holds it.
+  std::size_t widest = 0;                       ///< The index of a union's largest member.
   std::size_t chosen_members = 0;
   std::size_t size = 0;
   std::size_t alignment = 1;

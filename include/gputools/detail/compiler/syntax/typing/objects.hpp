@@ -64,8 +64,7 @@ inline Expr subscript(Context& c, const Expr& left, const Expr& right) {
 /// The index of the member called `name`, or of the anonymous member that holds it.
 inline std::size_t find_member(Context& c, const Type& type, std::string_view name) {
   if (type.is_record() && type.record->is_complete) {
-    const auto found = type.record->owners.find(name);
-    if (found != type.record->owners.end()) return found->second;
+    if (const std::size_t* owner = type.record->owners.find(name)) return *owner;
   }
   c.fail({describe(unqualified(type)), " has no member '", name, '\''});
 }

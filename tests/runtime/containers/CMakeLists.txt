@@ -1,0 +1,1 @@
+gputools_test(containers list_test.cpp table_test.cpp)

@@ -1,1 +1,0 @@
-gputools_test(list list_test.cpp)
