@@ -33,10 +33,12 @@ class Source(NamedTuple):
 def read_sources(build: Path, pattern: str) -> list[Source]:
     sources = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
-        path = Path(entry["file"]).resolve()
-        if path.suffix == ".cpp" and build not in path.parents and re.search(pattern, str(path.relative_to(ROOT))):
-            words = shlex.split(entry["command"].replace("-isystem ", "-isystem"))
-            sources[path] = Source(path, [word for word in words if word.startswith(("-I", "-isystem", "-D"))])
+        words = shlex.split(entry["command"].replace("-isystem ", "-isystem"))
+        file = Path(entry["file"])
+        names = re.findall(r'#include "(.+)"', file.read_text()) if file.parent.name == "Unity" else [file]
+        for path in (Path(name).resolve() for name in names):
+            if path.suffix == ".cpp" and build not in path.parents and re.search(pattern, str(path.relative_to(ROOT))):
+                sources[path] = Source(path, [word for word in words if word.startswith(("-I", "-isystem", "-D"))])
     return sorted(sources.values())
 
 

@@ -48,6 +48,10 @@ function(gputools_precompile name header)
 endfunction()
 gputools_precompile(precompiled_core <gputools/core.hpp> gputools::compiled)
 
+# In the tests' builds, the files of one test are compiled as one, which halves their time. Their names must not clash.
+string(COMPARE EQUAL "${CMAKE_BUILD_TYPE}" None gputools_joins_files)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+
 # gputools_target(target [STANDALONE])
 # Gives any target the library, the warnings, and examples/ as an include folder. A STANDALONE one uses the
 # headers alone, and any other links gputools::compiled.
@@ -75,6 +79,7 @@ endfunction()
 function(gputools_test name)
   gputools_example(test_${name} ${ARGN})
   target_link_libraries(test_${name} PRIVATE gputools_test_support)
+  set_target_properties(test_${name} PROPERTIES UNITY_BUILD ${gputools_joins_files})
   if("STANDALONE" IN_LIST ARGN)
     target_precompile_headers(test_${name} REUSE_FROM precompiled_standalone_test)
   else()

@@ -57,7 +57,7 @@ struct AnyImage {
   std::function<std::vector<float>()> read;
 };
 
-struct Format {
+struct PixelFormat {
   const char* name;
   int code;  // The value of CLK_<name>.
   Kind kind;
@@ -85,9 +85,9 @@ AnyImage create(Scope& gpu, const Layout& layout, const std::vector<float>& numb
 }
 
 template <class Channel, class Stored = Channel, std::size_t channels = 4>
-constexpr Format format(const char* name, int code) {
+constexpr PixelFormat format(const char* name, int code) {
   constexpr bool normalized = !std::same_as<Channel, Stored>;
-  Format result{name, code, real, -2000, 2000, normalized, channels, create<Channel, Stored, channels>};
+  PixelFormat result{name, code, real, -2000, 2000, normalized, channels, create<Channel, Stored, channels>};
   if constexpr (std::integral<Stored>) {
     if (!normalized) result.kind = std::is_signed_v<Stored> ? integer : natural;
     result.high = sizeof(Stored) == 4 ? 1e7F : static_cast<float>(std::numeric_limits<Stored>::max());
@@ -117,7 +117,7 @@ constexpr std::array formats{
 
 /// The host's copy of an image.
 struct Picture {
-  Format format;
+  PixelFormat format;
   Layout layout;
   Size size;
   std::vector<float> numbers{};
@@ -125,7 +125,7 @@ struct Picture {
   bool is_pocl = false;
   bool is_writable = true;  // 3-D writes are an extension.
 
-  Picture(const Format& pixel_format, const Layout& kind) : format(pixel_format), layout(kind), size(kind.size) {
+  Picture(const PixelFormat& pixel_format, const Layout& kind) : format(pixel_format), layout(kind), size(kind.size) {
     std::mt19937 random(7);
     numbers.resize(static_cast<std::size_t>(size[0] * size[1] * size[2]) * format.channels);
     for (float& number : numbers) {
@@ -240,7 +240,7 @@ void check_samples(const Picture& picture, Sampler sampler, const std::vector<Te
 void for_each_image(const std::vector<gputools::Program>& programs,
                     const std::function<void(Scope&, const Picture&, const AnyImage&)>& test) {
   for (const gputools::Program& program : programs) {
-    for (const Format& pixel_format : formats) {
+    for (const PixelFormat& pixel_format : formats) {
       for (const Layout& layout : layouts) {
         Picture picture(pixel_format, layout);
         picture.is_opencl = !is_cuda(program);
@@ -265,7 +265,7 @@ void for_each_image(const std::vector<gputools::Program>& programs,
   }
 }
 
-const std::vector<gputools::Program>& programs() {
+const std::vector<gputools::Program>& image_programs() {
   static const std::vector<gputools::Program> built = build_everywhere(std::string(embedded::images_cl.text));
   return built;
 }
@@ -283,7 +283,7 @@ std::vector<Texel> corners(const Picture& picture) {
 }  // namespace
 
 TEST_CASE("every sampler reads what the specification says") {
-  for_each_image(programs(), [](Scope& gpu, const Picture& picture, const AnyImage& image) {
+  for_each_image(image_programs(), [](Scope& gpu, const Picture& picture, const AnyImage& image) {
     for (int mode = 0; mode < 20 && picture.layout.name != "1d_buffer"; ++mode) {
       const Sampler sampler{.normalized = mode % 2 == 1,
                             .addressing = static_cast<Addressing>(mode / 4),
@@ -302,7 +302,7 @@ TEST_CASE("every sampler reads what the specification says") {
 }
 
 TEST_CASE("integer coordinates read a texel or the border, and an image describes itself") {
-  for_each_image(programs(), [](Scope& gpu, const Picture& picture, const AnyImage& image) {
+  for_each_image(image_programs(), [](Scope& gpu, const Picture& picture, const AnyImage& image) {
     const Sampler border{.normalized = false, .addressing = Addressing::clamp, .filter = Filter::nearest};
     std::vector<Texel> at = picture.layout.name == "1d_buffer" ? corners(picture) : points(picture, border);
     for (Texel& point : at) std::ranges::transform(point, point.begin(), [](float x) { return std::floor(x); });
@@ -324,9 +324,9 @@ TEST_CASE("integer coordinates read a texel or the border, and an image describe
 }
 
 TEST_CASE("writes round and saturate to the image's channel type") {
-  for_each_image(programs(), [](Scope& gpu, const Picture& picture, const AnyImage& image) {
+  for_each_image(image_programs(), [](Scope& gpu, const Picture& picture, const AnyImage& image) {
     if (!picture.is_writable) return;
-    const Format& pixel_format = picture.format;
+    const PixelFormat& pixel_format = picture.format;
     const bool saturates = pixel_format.code < 0x10DC && pixel_format.code != 0x10D9;
     std::vector<float> texels(picture.numbers.size() / pixel_format.channels * 4);
     std::vector<float> expected;

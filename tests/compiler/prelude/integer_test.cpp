@@ -27,16 +27,16 @@ struct Integer {
   [[nodiscard]] Wide wrap(Wide value) const { return low() + pattern(value - low()); }
 };
 
-constexpr std::array<Integer, 8> integers{{{"char", 8, true},
-                                           {"uchar", 8, false},
-                                           {"short", 16, true},
-                                           {"ushort", 16, false},
-                                           {"int", 32, true},
-                                           {"uint", 32, false},
-                                           {"long", 64, true},
-                                           {"ulong", 64, false}}};
+constexpr std::array<Integer, 8> integer_types{{{"char", 8, true},
+                                                {"uchar", 8, false},
+                                                {"short", 16, true},
+                                                {"ushort", 16, false},
+                                                {"int", 32, true},
+                                                {"uint", 32, false},
+                                                {"long", 64, true},
+                                                {"ulong", 64, false}}};
 
-struct Operands {
+struct IntegerOperands {
   Integer type;
   Wide a, b, c;
 
@@ -52,31 +52,33 @@ struct Operands {
   }
 };
 
-struct Function {
+struct IntegerFunction {
   const char* expression;
-  Wide (*reference)(const Operands&);
+  Wide (*reference)(const IntegerOperands&);
 };
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses)
-#define REFERENCE(value) [](const Operands& v) -> Wide { return value; }
+#define REFERENCE(value) [](const IntegerOperands& v) -> Wide { return value; }
 
 constexpr std::array functions{
-    Function{"abs(a)", REFERENCE(std::max(v.a, -v.a))},
-    Function{"abs_diff(a, b)", REFERENCE(std::max(v.a - v.b, v.b - v.a))},
-    Function{"add_sat(a, b)", REFERENCE(v.type.saturate(v.a + v.b))},
-    Function{"sub_sat(a, b)", REFERENCE(v.type.saturate(v.a - v.b))},
-    Function{"hadd(a, b)", REFERENCE((v.a + v.b) >> 1)},
-    Function{"rhadd(a, b)", REFERENCE((v.a + v.b + 1) >> 1)},
-    Function{"clamp(a, min(b, c), max(b, c))", REFERENCE(std::clamp(v.a, std::min(v.b, v.c), std::max(v.b, v.c)))},
-    Function{"clz(a)", REFERENCE(std::countl_zero(v.type.pattern(v.a)) - 64 + v.type.bits)},
-    Function{"popcount(a)", REFERENCE(std::popcount(v.type.pattern(v.a)))},
-    Function{"mul_hi(a, b)", REFERENCE(v.high_product())},
-    Function{"mad_hi(a, b, c)", REFERENCE(v.high_product() + v.c)},
-    Function{"mad_sat(a, b, c)",
-             REFERENCE(!v.type.is_signed && v.high_product() != 0 ? v.type.high() : v.type.saturate(v.a * v.b + v.c))},
-    Function{"rotate(a, b)", REFERENCE(v.rotated())},
-    Function{"bitselect(a, b, c)", REFERENCE((v.a & ~v.c) | (v.b & v.c))},
-    Function{"select(a, b, c)", REFERENCE(v.c != 0 ? v.b : v.a)},
+    IntegerFunction{"abs(a)", REFERENCE(std::max(v.a, -v.a))},
+    IntegerFunction{"abs_diff(a, b)", REFERENCE(std::max(v.a - v.b, v.b - v.a))},
+    IntegerFunction{"add_sat(a, b)", REFERENCE(v.type.saturate(v.a + v.b))},
+    IntegerFunction{"sub_sat(a, b)", REFERENCE(v.type.saturate(v.a - v.b))},
+    IntegerFunction{"hadd(a, b)", REFERENCE((v.a + v.b) >> 1)},
+    IntegerFunction{"rhadd(a, b)", REFERENCE((v.a + v.b + 1) >> 1)},
+    IntegerFunction{"clamp(a, min(b, c), max(b, c))",
+                    REFERENCE(std::clamp(v.a, std::min(v.b, v.c), std::max(v.b, v.c)))},
+    IntegerFunction{"clz(a)", REFERENCE(std::countl_zero(v.type.pattern(v.a)) - 64 + v.type.bits)},
+    IntegerFunction{"popcount(a)", REFERENCE(std::popcount(v.type.pattern(v.a)))},
+    IntegerFunction{"mul_hi(a, b)", REFERENCE(v.high_product())},
+    IntegerFunction{"mad_hi(a, b, c)", REFERENCE(v.high_product() + v.c)},
+    IntegerFunction{
+        "mad_sat(a, b, c)",
+        REFERENCE(!v.type.is_signed && v.high_product() != 0 ? v.type.high() : v.type.saturate(v.a * v.b + v.c))},
+    IntegerFunction{"rotate(a, b)", REFERENCE(v.rotated())},
+    IntegerFunction{"bitselect(a, b, c)", REFERENCE((v.a & ~v.c) | (v.b & v.c))},
+    IntegerFunction{"select(a, b, c)", REFERENCE(v.c != 0 ? v.b : v.a)},
 };
 
 // Numbers around each type's limits, and random ones of every length.
@@ -172,7 +174,7 @@ std::vector<Row> conversion_rows() {
 
 void add_conversions_to(const Integer& to, std::vector<Check>& checks) {
   const std::string convert = std::string("r = convert_") + to.name;
-  for (const Integer& from : integers) {
+  for (const Integer& from : integer_types) {
     checks.push_back({convert + "_sat((" + from.name + ")x);",
                       [=](const Row& row, Bits r) { return r == static_cast<Bits>(to.saturate(from.wrap(row[0]))); }});
   }
@@ -198,7 +200,7 @@ void add_conversions_to(const Integer& to, std::vector<Check>& checks) {
 void add_roundings(const Mode& mode, std::vector<Check>& checks) {
   const std::string to_float = std::string("r = as_uint(convert_float") + mode.suffix;
   const std::string to_double = std::string("r = as_ulong(convert_double") + mode.suffix;
-  for (const Integer& from : integers) {
+  for (const Integer& from : integer_types) {
     if (from.bits < 32) continue;
     const std::string argument = std::string("((") + from.name + ")x));";
     const auto rounded = [=](Format format, const Row& row) {
@@ -223,13 +225,13 @@ void add_roundings(const Mode& mode, std::vector<Check>& checks) {
 
 TEST_CASE("integer functions are exact for every type") {
   std::vector<Check> checks;
-  for (const Integer& type : integers) {
-    for (const Function& function : functions) {
+  for (const Integer& type : integer_types) {
+    for (const IntegerFunction& function : functions) {
       // NVIDIA's OpenCL misses an overflow of mad_sat on longs.
       const bool cuda_only = type.bits == 64 && std::string_view(function.expression).starts_with("mad_sat");
       checks.push_back({std::string(type.name) + " a = x, b = y, c = z; r = " + function.expression + ";",
                         [=](const Row& row, Bits r) {
-                          const Operands values{type, type.wrap(row[0]), type.wrap(row[1]), type.wrap(row[2])};
+                          const IntegerOperands values{type, type.wrap(row[0]), type.wrap(row[1]), type.wrap(row[2])};
                           return type.pattern(r) == type.pattern(function.reference(values));
                         },
                         cuda_only});
@@ -241,7 +243,7 @@ TEST_CASE("integer functions are exact for every type") {
 TEST_CASE("conversions round and saturate as their names say") {
   if (std::numeric_limits<Real>::digits < 64) SKIP_TEST("long double cannot hold every long");
   std::vector<Check> checks;
-  for (const Integer& to : integers) add_conversions_to(to, checks);
+  for (const Integer& to : integer_types) add_conversions_to(to, checks);
   for (const Mode& mode : modes) add_roundings(mode, checks);
   checks.push_back({"ushort h = x; r = as_uint(vload_half(0, (half*)&h));",
                     [](const Row& row, Bits r) { return is_same(float_in(r), half_in(row[0])); }});
@@ -257,7 +259,7 @@ TEST_CASE("conversions to and from half round as their names say") {
   };
   for (const Mode& mode : modes) {
     for (const Operand& from : operands) add(mode, from.code, from.value);
-    for (const Integer& from : integers) {
+    for (const Integer& from : integer_types) {
       add(mode, std::string("((") + from.name + ")x)",
           [=](const Row& row) { return static_cast<Real>(from.wrap(row[0])); });
     }
@@ -273,9 +275,9 @@ TEST_CASE("conversions to and from half round as their names say") {
 TEST_CASE("dot products of bytes are exact, and their sums saturate") {
   std::vector<Check> checks;
   for (const std::string signs : {"uu", "ss", "us", "su"}) {
-    const Integer& p = integers[signs[0] == 's' ? 0 : 1];
-    const Integer& q = integers[signs[1] == 's' ? 0 : 1];
-    const Integer& sum = integers[signs == "uu" ? 5 : 4];
+    const Integer& p = integer_types[signs[0] == 's' ? 0 : 1];
+    const Integer& q = integer_types[signs[1] == 's' ? 0 : 1];
+    const Integer& sum = integer_types[signs == "uu" ? 5 : 4];
     const auto add = [&](const std::string& call, bool accumulates) {
       checks.push_back({"r = " + call + (accumulates ? ", z);" : ");"), [=](const Row& row, Bits r) {
                           Wide total = accumulates ? sum.wrap(row[2]) : 0;

@@ -12,9 +12,7 @@ namespace {
 
 using Word = std::uint32_t;
 
-constexpr std::size_t mebibyte = std::size_t{1} << 20;
-
-void on_both(const std::function<void(const Program&)>& body) {
+void adding_on_both(const std::function<void(const Program&)>& body) {
   for (const char* backend : {"cuda", "opencl"}) {
     INFO(backend);
     with_fakes([&] { body(Program::from_source(device_on(backend), add_source)); });
@@ -30,7 +28,7 @@ std::size_t waits() { return calls_to("cuStreamSynchronize") + calls_to("clFinis
 }  // namespace
 
 TEST_CASE("each future of a chain waits for the one before it alone") {
-  on_both([](const Program& program) {
+  adding_on_both([](const Program& program) {
     const auto [step, total] =
         program.run([](Scope& gpu) { return std::pair(gpu.create_buffer<Word>(1, 1), gpu.create_buffer<Word>(1, 0)); });
     const auto bump = [&, &one = step, &sum = total](Scope& gpu) { add(gpu, one, sum); };
@@ -43,7 +41,7 @@ TEST_CASE("each future of a chain waits for the one before it alone") {
 
 TEST_CASE("a future that has finished keeps neither its queue nor its memory, whether or not it is asked") {
   const bool asked = GENERATE(true, false);
-  on_both([&](const Program& program) {
+  adding_on_both([&](const Program& program) {
     const auto total = program.run([](Scope& gpu) { return gpu.create_buffer<Word>(1, 0); });
     std::deque<Future<void>> futures;
     while (futures.size() < 30) {
@@ -65,7 +63,7 @@ TEST_CASE("a future that has finished keeps neither its queue nor its memory, wh
 }
 
 TEST_CASE("run_async waits for nothing in a burst or after it") {
-  on_both([](const Program& program) {
+  adding_on_both([](const Program& program) {
     const auto start = [&] {
       return program.run_async([](Scope& gpu) {
         const auto data = gpu.create_buffer<Word>(20'000, 1);
@@ -85,7 +83,7 @@ TEST_CASE("run_async waits for nothing in a burst or after it") {
 }
 
 TEST_CASE("a run that is far ahead of its device waits rather than pile up temporaries") {
-  on_both([](const Program& program) {
+  adding_on_both([](const Program& program) {
     configure({.pool_size = 0});
     program.run([](Scope& gpu) {
       const std::size_t before = waits();

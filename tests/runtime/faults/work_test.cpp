@@ -21,9 +21,6 @@ namespace {
 using Word = std::uint32_t;
 using Sizes = std::array<std::size_t, 3>;
 
-constexpr std::size_t mebibyte = std::size_t{1} << 20;
-constexpr std::size_t gibibyte = std::size_t{1} << 30;
-
 Program program_on(const std::string& backend) {
   return Program::from_source(device_on(backend), std::string(add_source) + other_sources);
 }

@@ -7,6 +7,7 @@ endif()
 
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_UNITY_BUILD ${gputools_joins_files})
 set(folder "${CMAKE_CURRENT_BINARY_DIR}")
 
 gputools_precompile(precompiled_fakes core.hpp)

@@ -32,6 +32,9 @@ namespace fakes {
 using Body = std::function<void()>;
 using Words = std::vector<std::uint32_t>;
 
+inline constexpr std::size_t mebibyte = std::size_t{1} << 20;
+inline constexpr std::size_t gibibyte = std::size_t{1} << 30;
+
 /// Starts `body` in a child that has none of the `GPUTOOLS_*` choices of the parent's environment, and no cache.
 pid_t start_child(const Body& body);
 
