@@ -173,6 +173,7 @@ std::vector<Call> work_group_calls(const Type& type) {
                            REFERENCE(peers.back().x)},
                           {"!work_group_any(x > 0)", &type, false, REFERENCE(positive(peers) == 0)},
                           {"!work_group_all(x > 0)", &type, false, REFERENCE(positive(peers) != std::ssize(peers))}};
+#undef REFERENCE
   for (const char* operation : {"add", "min", "max"}) add_folds(calls, "work_group", operation, type);
   return calls;
 }

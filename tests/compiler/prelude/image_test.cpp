@@ -24,7 +24,7 @@ using Texel = std::array<float, 4>;
 using Size = std::array<int, 3>;
 
 /// What the kernels call `kind`: which of read_imagef, read_imagei and read_imageui suits the image.
-enum Kind : int { real, integer, natural };
+enum ChannelKind : int { real, integer, natural };
 
 /// One of OpenCL C's image types, and the size that it is tried at.
 struct Layout {
@@ -60,7 +60,7 @@ struct AnyImage {
 struct PixelFormat {
   const char* name;
   int code;  // The value of CLK_<name>.
-  Kind kind;
+  ChannelKind kind;
   float low, high;  // The range of the stored numbers.
   bool normalized;
   std::size_t channels;

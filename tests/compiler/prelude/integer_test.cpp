@@ -80,6 +80,7 @@ constexpr std::array functions{
     IntegerFunction{"bitselect(a, b, c)", REFERENCE((v.a & ~v.c) | (v.b & v.c))},
     IntegerFunction{"select(a, b, c)", REFERENCE(v.c != 0 ? v.b : v.a)},
 };
+#undef REFERENCE
 
 // Numbers around each type's limits, and random ones of every length.
 std::vector<Row> integer_rows() {

@@ -173,6 +173,7 @@ constexpr std::array half_functions{
     Function{"isnormal(a)", 0, REFERENCE(std::isfinite(v.a) && std::abs(v.a) >= 0x1p-14L)},
     Function{"nextafter(a, b)", 0, next_half},
 };
+#undef REFERENCE
 // clang-format on
 
 using gputools::Half;
