@@ -12,7 +12,7 @@ namespace prelude_test {
 namespace {
 
 // Each reads what other groups wrote. The step is invertible, so no stale value can fade away.
-constexpr auto source = R"(
+constexpr auto order_source = R"(
 #define BODY { const uint i = get_global_id(0); out[i] = 2 * in[(i * 4099 + 1) & (get_global_size(0) - 1)] + in[i]; }
 kernel void plain(global const uint* in, global uint* out) BODY
 kernel void cached(global const uint* restrict in, global uint* restrict out) BODY
@@ -40,7 +40,7 @@ std::string starting_early(const std::string& text, const char* architecture) {
 }  // namespace
 
 TEST_CASE("each kernel of a long chain sees all that the one before it wrote, also in a replay") {
-  static const std::vector<gputools::Program> programs = build_everywhere(source);
+  static const std::vector<gputools::Program> programs = build_everywhere(order_source);
   Words start(GENERATE(std::size_t{1} << 10, std::size_t{1} << 17));
   std::iota(start.begin(), start.end(), 1U);
   const Words expected = after_steps(start, 120);
@@ -63,7 +63,7 @@ TEST_CASE("each kernel of a long chain sees all that the one before it wrote, al
 }
 
 TEST_CASE("only a kernel whose loads cannot pass its wait is marked to start early") {
-  const std::string text = source + std::string(R"(
+  const std::string text = order_source + std::string(R"(
     kernel void table(constant uint* in, global uint* out) BODY
     kernel void picture(read_only image2d_t in, global float4* out) { *out = read_imagef(in, (int2)0); }
     kernel void last(global uint* out) { *out += 1; })");

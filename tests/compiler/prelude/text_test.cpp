@@ -35,7 +35,7 @@ ValueType type(std::string_view text) {
   return result;
 }
 
-std::vector<ValueType> types(std::string_view list) {
+std::vector<ValueType> value_types(std::string_view list) {
   std::vector<ValueType> result;
   while (!list.empty()) result.push_back(type(builtins::take_until(list, ", ")));
   return result;
@@ -43,7 +43,7 @@ std::vector<ValueType> types(std::string_view list) {
 
 /// The signature that a call resolves to, or its error.
 std::string resolved(std::string_view name, std::string_view arguments) {
-  const BuiltinCall call = resolve_builtin(name, types(arguments));
+  const BuiltinCall call = resolve_builtin(name, value_types(arguments));
   if (!call.error.empty()) return call.error;
   std::string parameters;
   for (const ValueType& parameter : call.parameters)
@@ -54,7 +54,7 @@ std::string resolved(std::string_view name, std::string_view arguments) {
 /// The text for a call of printf, or its error.
 std::string printed(std::string_view format, std::string_view arguments) {
   Prelude prelude;
-  const BuiltinCall call = resolve_printf(format, types(arguments));
+  const BuiltinCall call = resolve_printf(format, value_types(arguments));
   if (!call.error.empty()) return call.error;
   prelude.define(call);
   return prelude.text();
@@ -141,7 +141,7 @@ TEST_CASE("the text holds only what was asked for, once") {
   Prelude prelude;
   CHECK(prelude.spell(type("uint")) == "unsigned int");
   CHECK(prelude.text().empty());
-  const BuiltinCall call = resolve_builtin("cos", types("float4"));
+  const BuiltinCall call = resolve_builtin("cos", value_types("float4"));
   const std::string name = prelude.define(call).name;
   const std::string text = prelude.text();
   CHECK_THAT(text, ContainsSubstring("cosf") && !ContainsSubstring("sin") && !ContainsSubstring("double"));
