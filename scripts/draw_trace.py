@@ -7,7 +7,7 @@ from pathlib import Path
 
 COLOURS = {"kernel": "#2a7ab9", "upload": "#e08a1e", "download": "#3d9a50", "wait": "#b9b9b9", "other": "#8a62b3"}
 FONT = 'font-family="sans-serif" font-size="12"'
-LEFT, WIDTH, ROW = 200, 680, 24
+LEFT, WIDTH, ROW = 70, 800, 24
 
 
 def text(x: float, y: float, words: str, anchor: str = "start") -> str:
@@ -20,7 +20,8 @@ def box(x: float, y: float, width: float, height: float, colour: str) -> str:
 
 def draw(trace: Path, skipped: int, milliseconds: float) -> str:
     every = json.loads(trace.read_text())["traceEvents"]
-    names = {event["tid"]: event["args"]["name"] for event in every if event["ph"] == "M"}
+    # A queue's name starts with its device's, which may be long.
+    names = {event["tid"]: event["args"]["name"].rpartition(", ")[2] for event in every if event["ph"] == "M"}
     start = sorted(event["ts"] for event in every if event.get("cat") == "kernel")[skipped]
     span = milliseconds * 1000
     shown = [event for event in every if event["ph"] == "X" and -event["dur"] < event["ts"] - start < span]
