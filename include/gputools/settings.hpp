@@ -5,6 +5,7 @@
 #include <gputools/detail/support/message.hpp>
 #include <gputools/error.hpp>
 
+#include <array>
 #include <atomic>
 #include <charconv>
 #include <cstddef>
@@ -13,6 +14,7 @@
 #include <filesystem>
 #include <limits>
 #include <mutex>
+#include <new>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -54,8 +56,10 @@ struct Configured {
   List<std::string_view> outside_backends;
 };
 
+/// Never destroyed, since destructors of globals may still build. It is not on the heap, so it goes with a plugin.
 inline Configured& configured() {
-  static auto* const instance = new Configured;  // Never destroyed: destructors of globals may still build.
+  alignas(Configured) static std::array<std::byte, sizeof(Configured)> room;
+  static auto* const instance = ::new (room.data()) Configured;
   return *instance;
 }
 

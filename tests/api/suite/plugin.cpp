@@ -1,4 +1,5 @@
-// A plugin that leaves all that it can behind: pooled and pinned memory, queues, copy threads and globals.
+// A plugin that leaves all that it can behind: pooled and pinned memory, queues, copy threads, globals, settings,
+// a trace and the names that checks report.
 
 #include <gputools/gputools.hpp>
 
@@ -13,8 +14,8 @@ gputools::Buffer<std::uint32_t> kept;
 }  // namespace
 
 /// Returns whether its sum is right.
-extern "C" bool plugin_adds(const char* backend, const char* device, const char* source) {
-  gputools::configure({.backend = backend, .device = device});
+extern "C" bool plugin_adds(const char* backend, const char* device, const char* source, bool is_checked) {
+  gputools::configure({.backend = backend, .device = device, .check = is_checked, .trace = "/dev/null"});
   program = gputools::Program::from_source(gputools::Device::best(), source);
   const std::vector<std::uint32_t> ones(std::size_t{4} << 20, 1);
   return program.run([&](gputools::Scope& gpu) {

@@ -10,6 +10,7 @@
 //   dlclose   note_unload; atexit handlers and the plugin's globals; finish_unload
 
 #include <gputools/detail/support/shared_library.hpp>
+#include <gputools/settings.hpp>
 
 #include <atomic>
 #include <new>
@@ -49,6 +50,9 @@ inline std::atomic<Lasting*> last_lasting{nullptr};
     lasting.destroy(lasting.object);
     next = lasting.earlier;
   }
+  if (library_holding(&configured()) != library_holding(&this_library)) return;
+  configured().settings = Settings();
+  configured().outside_backends = {};
 }
 
 /// Call before handing this library's code to a thread or a handler. If nothing here would take it back, the library

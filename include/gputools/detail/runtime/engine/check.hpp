@@ -7,6 +7,7 @@
 #include <gputools/backend/source.hpp>
 #include <gputools/detail/compiler/check/fault.hpp>
 #include <gputools/detail/front/interface.hpp>
+#include <gputools/detail/runtime/unload.hpp>
 #include <gputools/detail/support/list.hpp>
 #include <gputools/settings.hpp>
 
@@ -61,7 +62,7 @@ class Legends {
 
  private:
   static Legends& all() {
-    static auto* const instance = new Legends;  // Never destroyed: destructors of globals may still run kernels.
+    static auto* const instance = lasting(new Legends);
     return *instance;
   }
 
