@@ -117,7 +117,7 @@ TEST_CASE("a graph of graphs is handed to the driver once, and a long chain of t
 TEST_CASE("a plugin that is unloaded leaves nothing with the driver, nor on the heap for a leak checker to find") {
   const std::string backend = GENERATE("cuda", "opencl");
   // The fake OpenCL driver does not know the further parameters of a checked kernel.
-  const bool is_checked = GENERATE(false, true) && backend == "cuda";
+  const bool is_checked = backend == "cuda" && GENERATE(false, true);
   with_fakes([&] {
     REQUIRE(
         suite::use_plugin(GPUTOOLS_BIN_DIR "/suite_plugin.so", backend.c_str(), "0", add_source, is_checked).empty());

@@ -34,12 +34,12 @@ inline std::atomic<Lasting*> last_lasting{nullptr};
 /// Each shared library has its own, while the variables above may be those of another that was loaded first.
 [[gnu::visibility("hidden")]] inline char this_library = 0;
 
-[[gnu::visibility("hidden")]] inline bool owns_state() {
-  return library_holding(&this_library) == library_holding(&last_lasting);
+[[gnu::visibility("hidden")]] inline bool owns(const void* variable) {
+  return library_holding(&this_library) == library_holding(variable);
 }
 
 [[gnu::destructor]] static void note_unload() {
-  if (last_lasting.load() != nullptr && !exiting && !in_forked_child && owns_state()) unloading = true;
+  if (last_lasting.load() != nullptr && !exiting && !in_forked_child && owns(&last_lasting)) unloading = true;
 }
 
 [[gnu::destructor(101)]] static void finish_unload() {
@@ -50,7 +50,7 @@ inline std::atomic<Lasting*> last_lasting{nullptr};
     lasting.destroy(lasting.object);
     next = lasting.earlier;
   }
-  if (library_holding(&configured()) != library_holding(&this_library)) return;
+  if (!owns(&configured())) return;
   configured().settings = Settings();
   configured().outside_backends = {};
 }
@@ -58,7 +58,7 @@ inline std::atomic<Lasting*> last_lasting{nullptr};
 /// Call before handing this library's code to a thread or a handler. If nothing here would take it back, the library
 /// stays in memory.
 inline void stay_unless_unloadable() {
-  if (!owns_state()) keep_loaded(&this_library);
+  if (!owns(&last_lasting)) keep_loaded(&this_library);
 }
 
 #else
