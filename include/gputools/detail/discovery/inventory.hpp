@@ -7,7 +7,6 @@
 #include <gputools/detail/support/list.hpp>
 #include <gputools/settings.hpp>
 
-#include <algorithm>
 #include <mutex>
 #include <string>
 #include <string_view>
@@ -32,63 +31,75 @@ inline bool same_hardware(const backend::DeviceInfo& a, const backend::DeviceInf
 }
 
 inline DeviceCore* find_hardware(const DeviceList& devices, const backend::DeviceInfo& info) noexcept {
-  const auto found = std::find_if(devices.begin(), devices.end(),
-                                  [&info](const DeviceCore* device) { return same_hardware(device->info, info); });
-  return found == devices.end() ? nullptr : *found;
+  for (DeviceCore* device : devices) {
+    if (same_hardware(device->info, info)) return device;
+  }
+  return nullptr;
 }
 
 /// Removes from `known` the device that `info` describes, and returns it; null if it is new.
 inline DeviceCore* take_known(DeviceList& known, const backend::DeviceInfo& info) noexcept {
-  const auto found = std::find_if(known.begin(), known.end(), [&info](const DeviceCore* device) {
+  for (DeviceCore*& place : known) {
+    DeviceCore* const device = place;
     const backend::DeviceInfo& other = device->info;
-    return info.uuid || info.pci_id ? same_hardware(other, info)
-                                    : !other.uuid && !other.pci_id && other.name == info.name;
-  });
-  if (found == known.end()) return nullptr;
-  DeviceCore* device = *found;
-  known.erase(found);
-  return device;
-}
-
-/// Asks the driver. Each device of `known` stays in the list as the same object, since users hold handles to it.
-template <class B>
-Inventory take_inventory(DeviceList known, TwinFinder find_twin) {
-  Inventory inventory{B::name};
-  try {
-    for (auto& adapter : B::adapters(inventory.problems)) {
-      // Two platforms may list one GPU.
-      if (find_hardware(inventory.devices, adapter.info) != nullptr) continue;
-      DeviceCore* device = take_known(known, adapter.info);
-      inventory.devices.push_back(device != nullptr ? device
-                                                    : lasting(new DeviceEngine<B>(std::move(adapter), find_twin)));
-    }
-  } catch (const Error& error) {
-    inventory.problems = error.what();
+    const bool has_id = info.uuid || info.pci_id || other.uuid || other.pci_id;
+    if (has_id ? !same_hardware(other, info) : other.name != info.name) continue;
+    known.erase(&place);
+    return device;
   }
-  inventory.devices.append(known.begin(), known.end());
-  return inventory;
+  return nullptr;
 }
 
-/// Starts the back end's driver on the first call. A listing with problems is made again by the next call, in case
-/// they were passing ones. The devices last for the process.
+/// Adds to `inventory` what the driver lists. A device of `known` moves there, since users hold handles to it.
+template <class B>
+void ask_driver(Inventory& inventory, DeviceList& known, TwinFinder find_twin) {
+  for (auto& adapter : B::adapters(inventory.problems)) {
+    // Two platforms may list one GPU.
+    if (find_hardware(inventory.devices, adapter.info) != nullptr) continue;
+    DeviceCore* device = take_known(known, adapter.info);
+    inventory.devices.push_back(device != nullptr ? device
+                                                  : lasting(new DeviceEngine<B>(std::move(adapter), find_twin)));
+  }
+}
+
+/// The last inventory of one back end. One with problems is made again by the next call, in case they were passing.
+class KeptInventory {
+ public:
+  using Ask = void(Inventory&, DeviceList& known, TwinFinder);
+
+  explicit KeptInventory(std::string_view backend_name) : last_{backend_name, {}, "it has not been asked"} {}
+
+  Inventory get(Ask& ask, TwinFinder find_twin) {
+    const std::lock_guard lock(mutex_);
+    if (last_.problems.empty() || (!last_.devices.empty() && !may_release())) return last_;
+    Inventory fresh{last_.backend_name};
+    DeviceList known = last_.devices;
+    try {
+      ask(fresh, known, find_twin);
+    } catch (const Error& error) {
+      fresh.problems = error.what();
+    }
+    fresh.devices.append(known.begin(), known.end());
+    const Inventory earlier = std::exchange(last_, fresh);
+    if (fresh.devices.size() != earlier.devices.size()) {
+      watch_process();
+      for (const DeviceCore* device : fresh.devices) log({"found ", device_text(*device)});
+    }
+    if (!fresh.problems.empty() && fresh.problems != earlier.problems) log({fresh.backend_name, ": ", fresh.problems});
+    return fresh;
+  }
+
+ private:
+  std::mutex mutex_;
+  Inventory last_;
+};
+
+/// Starts the back end's driver on the first call. The devices last for the process.
 template <class B>
 Inventory inventory_of(TwinFinder find_twin) {
-  struct Kept {
-    std::mutex mutex;
-    Inventory inventory{B::name, {}, "it has not been asked"};
-  };
   check_not_forked("listing devices");
-  static auto* const kept = lasting(new Kept);
-  const std::lock_guard lock(kept->mutex);
-  Inventory& last = kept->inventory;
-  if (last.problems.empty() || (!last.devices.empty() && !may_release())) return last;
-  const Inventory earlier = std::exchange(last, take_inventory<B>(last.devices, find_twin));
-  if (last.devices.size() != earlier.devices.size()) {
-    watch_process();
-    for (const DeviceCore* device : last.devices) log({"found ", device_text(*device)});
-  }
-  if (!last.problems.empty() && last.problems != earlier.problems) log({B::name, ": ", last.problems});
-  return last;
+  static auto* const kept = lasting(new KeptInventory(B::name));
+  return kept->get(ask_driver<B>, find_twin);
 }
 
 }  // namespace gputools::detail

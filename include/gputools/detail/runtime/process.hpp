@@ -31,12 +31,14 @@ inline bool forked() noexcept { return in_forked_child.load(std::memory_order_re
 /// If not, a destructor leaves what it owns to the operating system.
 inline bool may_release() noexcept { return !forked() && !exiting.load(std::memory_order_relaxed); }
 
+[[noreturn, gnu::cold]] inline void fail_forked(const char* call) {
+  fail(ErrorCode::device_lost, {call,
+                                ": a child of fork() cannot use the GPU drivers that its parent started; "
+                                "fork before the first use of gputools, or call exec"});
+}
+
 inline void check_not_forked(const char* call) {
-  if (forked()) {
-    fail(ErrorCode::device_lost, {call,
-                                  ": a child of fork() cannot use the GPU drivers that its parent started; "
-                                  "fork before the first use of gputools, or call exec"});
-  }
+  if (forked()) fail_forked(call);
 }
 
 /// A deleter for what holds a driver's objects.

@@ -4,14 +4,24 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
+#include <cstring>
 #include <initializer_list>
 #include <new>
+#include <type_traits>
 
 namespace gputools::detail {
 
 inline void* allocate_elements(std::size_t count, std::size_t size) {
   if (count > PTRDIFF_MAX / size) throw std::bad_array_new_length();
   return ::operator new(count* size);
+}
+
+/// Moves `count` elements that are plain bytes to new memory with room for `room`, and frees the old.
+[[gnu::noinline]] inline void* reallocate_elements(void* old, std::size_t count, std::size_t room, std::size_t size) {
+  void* const larger = allocate_elements(room, size);
+  if (count != 0) std::memcpy(larger, old, count * size);
+  ::operator delete(old);
+  return larger;
 }
 
 /// The part of `std::vector` that the library uses for its own types, whose moves do not throw.
@@ -118,16 +128,21 @@ class List {
     const auto room = static_cast<std::size_t>(limit_ - begin_);
     if (count <= room) return;
     if (count < 2 * room) count = 2 * room;
-    T* const larger = allocate(count);
-    T* to = larger;
-    for (T* from = begin_; from != end_; ++from, ++to) {
-      ::new (static_cast<void*>(to)) T(static_cast<T&&>(*from));
-      from->~T();
+    const auto used = end_ - begin_;
+    if constexpr (std::is_trivially_copyable_v<T>) {
+      // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a pointer
+      begin_ = static_cast<T*>(reallocate_elements(begin_, static_cast<std::size_t>(used), count, sizeof(T)));
+    } else {
+      T* const larger = allocate(count);
+      for (T *from = begin_, *to = larger; from != end_; ++from, ++to) {
+        ::new (static_cast<void*>(to)) T(static_cast<T&&>(*from));
+        from->~T();
+      }
+      ::operator delete(begin_);
+      begin_ = larger;
     }
-    ::operator delete(begin_);
-    begin_ = larger;
-    end_ = to;
-    limit_ = larger + count;
+    end_ = begin_ + used;
+    limit_ = begin_ + count;
   }
 
   bool operator==(const List& other) const {

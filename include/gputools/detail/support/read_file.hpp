@@ -12,7 +12,7 @@ namespace gputools::detail {
 inline constexpr std::size_t max_source_bytes = std::size_t{64} << 20;
 
 /// Reads the rest of `file` into `bytes` and closes it. Returns 0 or an `errno` value, `EFBIG` past `limit`.
-inline int read_and_close(std::FILE* file, std::string& bytes, std::size_t limit) {
+[[gnu::noinline]] inline int read_and_close(std::FILE* file, std::string& bytes, std::size_t limit) {
   constexpr std::size_t step = std::size_t{64} << 10;
   bytes.clear();
   int error = 0;

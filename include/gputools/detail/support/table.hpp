@@ -26,14 +26,14 @@ class Chains {
   [[nodiscard]] Link* chain(std::uint64_t hash) const { return heads_.empty() ? nullptr : heads_[index_of(hash)]; }
 
   /// After this, one `add` does not throw.
-  void make_room() {
+  [[gnu::noinline]] void make_room() {
     if (links.size() < heads_.size()) return;
     links.reserve(heads_.empty() ? 8 : 2 * heads_.size());
     heads_ = List<Link*>(links.capacity());
     for (Link* link : links) put_first(link);
   }
 
-  void add(Link* link) { put_first(links.push_back(link)); }
+  [[gnu::noinline]] void add(Link* link) { put_first(links.push_back(link)); }
 
   List<Link*> links;  ///< In the order of their adding.
 

@@ -62,7 +62,7 @@ inline std::string directives_of(const TokenStream& stream, const syntax::Unit& 
 inline BuildOptions options_for(const BuildOptions& given, const Target& target) {
   BuildOptions options;
   // Checks need registers. With more than 64, a kernel could no longer have groups as large as it had without them.
-  if (target.is_nvidia) options.flags.emplace_back("-cl-nv-maxrregcount=64");
+  if (target.is_nvidia) options.flags.push_back("-cl-nv-maxrregcount=64");
   for (const std::string& flag : given.flags) {
     if (target.is_nvidia && flag.starts_with("-cl-nv-maxrregcount=")) {
       options.flags[0] = flag;
@@ -70,13 +70,13 @@ inline BuildOptions options_for(const BuildOptions& given, const Target& target)
       options.flags.push_back(flag);
     }
   }
-  options.flags.emplace_back("-w");
+  options.flags.push_back("-w");
   return options;
 }
 
 /// Throws a BuildError for a source that the library cannot parse.
 inline Checked add_checks(backend::Source source, const Target& target) {
-  if (target.version != 0) source.options.defines.emplace_back("__OPENCL_VERSION__", target.version);
+  if (target.version != 0) source.options.defines.push_back({"__OPENCL_VERSION__", target.version});
   Includes includes(source);
   const TokenStream stream = Preprocessor(source, includes, target.extensions, false).run();
   syntax::Dialect dialect = syntax::dialect_of(source.options);

@@ -137,7 +137,7 @@ inline void sort_flags(const BuildOptions& given, BuildOptions& out) {
         fail(ErrorCode::invalid_argument, {"flags: expected ", define ? "a macro" : "a folder", " after ", word});
       }
       if (const std::size_t equals = value.find('='); define) {
-        out.defines.emplace_back(value.substr(0, equals), equals == std::string::npos ? "1" : value.substr(equals + 1));
+        out.defines.push_back({value.substr(0, equals), equals == std::string::npos ? "1" : value.substr(equals + 1)});
       } else {
         out.include_dirs.emplace(is_long ? out.include_dirs.begin() + long_includes++ : out.include_dirs.end(), value);
       }

@@ -69,7 +69,7 @@ inline Compiled compile(const Nvrtc& nvrtc, const backend::Source& source, std::
   if (!translated) {
     for (const std::string& folder : toolkit_include_dirs(nvrtc.path)) unit.flags.push_back(concat({"-I", folder}));
   }
-  if (source.quick && nvrtc.major * 100 + nvrtc.minor >= 1209) unit.flags.emplace_back("-Ofc=min");
+  if (source.quick && nvrtc.major * 100 + nvrtc.minor >= 1209) unit.flags.push_back("-Ofc=min");
   unit.flags.push_back(concat({"-arch=", target}));
 
   backend::ModuleInfo info = std::move(unit.info);

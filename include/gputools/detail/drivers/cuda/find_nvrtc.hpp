@@ -69,7 +69,7 @@ inline std::vector<std::string> toolkit_folders() {
     folders.push_back(cache.substr(start, at - start));
   }
   for (const char* usual : {"/usr/local/cuda/lib64", "/opt/cuda/lib64", "/usr/lib64", "/usr/lib"}) {
-    folders.emplace_back(usual);
+    folders.push_back(usual);
   }
   return folders;
 }

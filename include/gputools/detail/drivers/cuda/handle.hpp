@@ -12,14 +12,14 @@ namespace gputools::detail::cu {
 /// Makes a context current for one scope, and leaves the thread's own as it found it.
 class Bound : Immovable {
  public:
-  explicit Bound(CUctx_st* context) { check(enter(context), "binding the context"); }
+  [[gnu::noinline]] explicit Bound(CUctx_st* context) { check(enter(context), "binding the context"); }
 
   /// For a call that must be made come what may, so a failure gets a second try.
-  Bound(CUctx_st* context, std::nothrow_t /*unused*/) noexcept {
+  [[gnu::noinline]] Bound(CUctx_st* context, std::nothrow_t /*unused*/) noexcept {
     if (enter(context) != success) static_cast<void>(enter(context));
   }
 
-  ~Bound() {
+  [[gnu::noinline]] ~Bound() {
     CUctx_st* popped = nullptr;
     if (pushed_) api.context_pop(&popped);
   }
@@ -40,10 +40,10 @@ class Bound : Immovable {
 /// For one scope, this tells it that the thread's calls have nothing to do with any capture.
 class ApartFromCaptures : Immovable {
  public:
-  ApartFromCaptures() noexcept
+  [[gnu::noinline]] ApartFromCaptures() noexcept
       : swapped_(api.swap_capture_mode != nullptr && api.swap_capture_mode(&mode_) == success) {}
 
-  ~ApartFromCaptures() {
+  [[gnu::noinline]] ~ApartFromCaptures() {
     if (swapped_) api.swap_capture_mode(&mode_);
   }
 
@@ -60,7 +60,8 @@ class Handle {
 
   /// Holds what `create(&object, arguments...)` makes in `context`.
   template <class Create, class... Arguments>
-  Handle(CUctx_st* context, const char* doing, Create create, Arguments... arguments) : context_(context) {
+  [[gnu::noinline]] Handle(CUctx_st* context, const char* doing, Create create, Arguments... arguments)
+      : context_(context) {
     const Bound bound(context);
     const ApartFromCaptures apart;
     T object{};
@@ -78,16 +79,19 @@ class Handle {
   Handle& operator=(const Handle&) = delete;
 
   ~Handle() {
-    if (object_ == T{}) return;
-    const Bound bound(context_, std::nothrow);
-    const ApartFromCaptures apart;
-    (api.*destroy)(object_);
+    if (object_ != T{}) let_go();
   }
 
   [[nodiscard]] T get() const noexcept { return object_; }
   [[nodiscard]] CUctx_st* context() const noexcept { return context_; }
 
  private:
+  [[gnu::noinline]] void let_go() noexcept {
+    const Bound bound(context_, std::nothrow);
+    const ApartFromCaptures apart;
+    (api.*destroy)(object_);
+  }
+
   CUctx_st* context_ = nullptr;
   T object_{};
 };

@@ -96,13 +96,14 @@ class Queue : Immovable {
     wait();
   }
 
-  void write_async(const Memory& memory, std::size_t offset, std::span<const std::byte> data, Event* done) {
+  [[gnu::noinline]] void write_async(const Memory& memory, std::size_t offset, std::span<const std::byte> data,
+                                     Event* done) {
     if (!move(memory.pointer + offset, reinterpret_cast<std::uintptr_t>(data.data()), data.size()))
       queue("uploading", api.upload, memory.pointer + offset, data.data(), data.size());
     if (done != nullptr) record(*done);
   }
 
-  void read_async(const Memory& memory, std::size_t offset, std::span<std::byte> out, Event* done) {
+  [[gnu::noinline]] void read_async(const Memory& memory, std::size_t offset, std::span<std::byte> out, Event* done) {
     if (!move(reinterpret_cast<std::uintptr_t>(out.data()), memory.pointer + offset, out.size()))
       queue("downloading", api.download, out.data(), memory.pointer + offset, out.size());
     if (done != nullptr) record(*done);

@@ -83,8 +83,8 @@ inline Unit untranslated_unit(const backend::Source& source, Includes& includes)
   const auto is_standard = [](const std::string& flag) {
     return flag.starts_with("-std") || flag.starts_with("--std");
   };
-  if (std::none_of(unit.flags.begin(), unit.flags.end(), is_standard)) unit.flags.emplace_back("--std=c++17");
-  unit.flags.emplace_back("-default-device");
+  if (std::none_of(unit.flags.begin(), unit.flags.end(), is_standard)) unit.flags.push_back("--std=c++17");
+  unit.flags.push_back("-default-device");
   for (const auto& folder : options.include_dirs) unit.flags.push_back(concat({"-I", folder.string()}));
   return unit;
 }

@@ -12,8 +12,10 @@
 #include <cstdint>
 #include <cstdlib>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #if GPUTOOLS_HAS_OPENCL
@@ -173,9 +175,8 @@ inline Adapter describe(const clhpp::Platform& platform, const clhpp::Device& de
   info.limits = {size(CL_DEVICE_MAX_WORK_GROUP_SIZE), large(CL_DEVICE_LOCAL_MEM_SIZE),
                  adapter.understates_limits ? info.memory : large(CL_DEVICE_MAX_MEM_ALLOC_SIZE)};
   info.limits.sub_group_size = sub_group_size_of(adapter);
-  auto extent = query<std::vector<std::size_t>>(device, CL_DEVICE_MAX_WORK_ITEM_SIZES);
-  extent.resize(3, 1);
-  info.max_group_extent = {extent[0], extent[1], extent[2]};
+  const auto extent = query<std::vector<std::size_t>>(device, CL_DEVICE_MAX_WORK_ITEM_SIZES);
+  for (std::size_t axis = 0; axis < 3; ++axis) info.max_group_extent[axis] = axis < extent.size() ? extent[axis] : 1;
   if (number(CL_DEVICE_IMAGE_SUPPORT) != 0) {
     info.max_image2d = {size(CL_DEVICE_IMAGE2D_MAX_WIDTH), size(CL_DEVICE_IMAGE2D_MAX_HEIGHT)};
     info.max_image3d = {size(CL_DEVICE_IMAGE3D_MAX_WIDTH), size(CL_DEVICE_IMAGE3D_MAX_HEIGHT),
@@ -198,7 +199,7 @@ inline Adapter describe(const clhpp::Platform& platform, const clhpp::Device& de
 
 /// AMD's own extension tells no PCI domain. Two devices of one platform are never the same hardware, so an address that
 /// they share, with no UUID to part them, is incomplete and names neither.
-inline void drop_shared_addresses(std::vector<Adapter>& platform) {
+inline void drop_shared_addresses(std::span<Adapter> platform) {
   for (Adapter& one : platform) {
     const std::optional<PciId> address = one.info.pci_id;
     const auto shares = [&](const Adapter& other) { return !other.info.uuid && other.info.pci_id == address; };
@@ -209,35 +210,46 @@ inline void drop_shared_addresses(std::vector<Adapter>& platform) {
   }
 }
 
+inline void note_problem(std::string& problems, Pieces problem) {
+  if (!problems.empty()) problems += "; ";
+  append(problems, problem);
+}
+
+inline void add_adapters(const clhpp::Platform& platform, std::vector<Adapter>& adapters, std::string& problems) {
+  std::string name = "with no name";
+  static_cast<void>(platform.getInfo(CL_PLATFORM_NAME, &name));
+  name = trimmed(name);
+  std::vector<clhpp::Device> devices;
+  const cl_int status = platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
+  if (status != CL_SUCCESS && status != CL_DEVICE_NOT_FOUND) {
+    note_problem(problems, {"the platform ", name, " fails with ", status_text(status)});
+  } else if (devices.empty()) {
+    note_problem(problems, {"the platform ", name, " has no device"});
+  }
+  const std::size_t first = adapters.size();
+  for (const clhpp::Device& device : devices) {
+    try {
+      adapters.push_back(describe(platform, device));
+    } catch (const Error& error) {
+      note_problem(problems, {"a device of the platform ", name, " was skipped: ", error.what()});
+    }
+  }
+  drop_shared_addresses(std::span(adapters).subspan(first));
+}
+
 /// GPUs with memory of their own, then other GPUs, then the rest. A broken platform or device hides no other.
 inline std::vector<Adapter> list_adapters(std::string& problems) {
   [[maybe_unused]] static const bool loaded = (load_driver(), true);  // Tried again if it throws.
-  const auto rank = [](const Adapter& one) { return one.info.is_gpu ? int{one.info.shares_host_memory} : 2; };
-  const auto note = [&problems](Pieces problem) { append(problems, {problems.empty() ? "" : "; ", concat(problem)}); };
   std::vector<clhpp::Platform> platforms;
-  if (clhpp::Platform::get(&platforms) != CL_SUCCESS || platforms.empty()) note({"there is no OpenCL platform"});
+  if (clhpp::Platform::get(&platforms) != CL_SUCCESS || platforms.empty()) {
+    note_problem(problems, {"there is no OpenCL platform"});
+  }
+  std::vector<Adapter> found;
+  for (const clhpp::Platform& platform : platforms) add_adapters(platform, found, problems);
   std::vector<Adapter> adapters;
-  for (const clhpp::Platform& platform : platforms) {
-    std::string name = "with no name";
-    static_cast<void>(platform.getInfo(CL_PLATFORM_NAME, &name));
-    std::vector<clhpp::Device> devices;
-    const cl_int status = platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
-    if (status != CL_SUCCESS || devices.empty()) {
-      const bool broken = status != CL_SUCCESS && status != CL_DEVICE_NOT_FOUND;
-      note({"the platform ", trimmed(name), broken ? concat({" fails with ", status_text(status)}) : " has no device"});
-    }
-    std::vector<Adapter> found;
-    for (const clhpp::Device& device : devices) {
-      try {
-        found.push_back(describe(platform, device));
-      } catch (const Error& error) {
-        note({"a device of the platform ", trimmed(name), " was skipped: ", error.what()});
-      }
-    }
-    drop_shared_addresses(found);
-    for (const Adapter& adapter : found) {
-      const auto is_worse = [&](const Adapter& other) { return rank(other) > rank(adapter); };
-      adapters.insert(std::find_if(adapters.begin(), adapters.end(), is_worse), adapter);
+  for (int rank = 0; rank < 3; ++rank) {
+    for (Adapter& one : found) {
+      if ((one.info.is_gpu ? int{one.info.shares_host_memory} : 2) == rank) adapters.push_back(std::move(one));
     }
   }
   if (adapters.empty()) append(problems, {". ", what_to_install});

@@ -157,11 +157,11 @@ class Compiler {
   }
 
   static void take_parameters(std::vector<backend::KernelSignature>& kernels,
-                              const std::vector<backend::KernelSignature>& described) {
+                              std::vector<backend::KernelSignature> described) {
     for (backend::KernelSignature& kernel : kernels) {
-      for (const backend::KernelSignature& other : described) {
+      for (backend::KernelSignature& other : described) {
         if (other.symbol == kernel.symbol && other.parameters.size() == kernel.parameters.size()) {
-          kernel.parameters = other.parameters;
+          kernel.parameters.swap(other.parameters);
         }
       }
     }

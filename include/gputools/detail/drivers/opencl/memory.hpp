@@ -92,7 +92,7 @@ class HostMemory {
   HostMemory(const HostMemory&) = delete;
   HostMemory& operator=(const HostMemory&) = delete;
 
-  ~HostMemory() {
+  [[gnu::noinline]] ~HostMemory() {
     if (data_ != nullptr && queue_->enqueueUnmapMemObject(buffer_, data_) == CL_SUCCESS) queue_->finish();
   }
 

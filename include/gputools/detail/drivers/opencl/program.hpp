@@ -5,6 +5,7 @@
 #include <gputools/detail/drivers/opencl/clhpp.hpp>
 
 #include <csignal>
+#include <cstddef>
 #include <string>
 #include <utility>
 
@@ -45,7 +46,9 @@ inline Built build_program(const Adapter& adapter, clhpp::Program program, const
 inline Built compile(const Adapter& adapter, const clhpp::Context& context, const std::string& text,
                      const std::string& flags) {
   cl_int status = CL_SUCCESS;
-  clhpp::Program program(context, text, false, &status);
+  const char* start = text.c_str();
+  const std::size_t size = text.size();
+  clhpp::Program program(api.clCreateProgramWithSource(context(), 1, &start, &size, &status));
   check(status, "creating a program");
   Built built = build_program(adapter, std::move(program), flags);
   // NVIDIA's driver calls a failure of its assembler an invalid binary.

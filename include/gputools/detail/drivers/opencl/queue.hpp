@@ -26,7 +26,7 @@
 namespace gputools::detail::ocl {
 
 /// For a call that waits. There NVIDIA's driver reports a kernel's fault as a lack of resources; others mean just that.
-inline void check_work(cl_int status, const Adapter& adapter) {
+[[gnu::noinline]] inline void check_work(cl_int status, const Adapter& adapter) {
   if (status == CL_SUCCESS) return;
   const bool vague = status == CL_OUT_OF_RESOURCES || status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
   if (vague && adapter.info.vendor == Vendor::nvidia) {
@@ -65,7 +65,7 @@ inline std::chrono::nanoseconds device_time(const clhpp::Event& event, cl_profil
 
 /// The events of the first and the last command that a Stopwatch times as one.
 struct Lap {
-  clhpp::Event* next() {
+  [[gnu::noinline]] clhpp::Event* next() {
     if (last() == nullptr) queued = std::chrono::steady_clock::now();
     if (first() == nullptr) first = last;
     last = {};
@@ -95,13 +95,14 @@ class Queue : Immovable {
                context_.adapter());
   }
 
-  void write_async(const Memory& memory, std::size_t offset, std::span<const std::byte> data, Event* done) {
+  [[gnu::noinline]] void write_async(const Memory& memory, std::size_t offset, std::span<const std::byte> data,
+                                     Event* done) {
     check(queue_.enqueueWriteBuffer(memory.buffer, CL_FALSE, offset, data.size(), data.data(), nullptr, place_of(done)),
           "uploading");
     if (done != nullptr) submit(*done);
   }
 
-  void read_async(const Memory& memory, std::size_t offset, std::span<std::byte> out, Event* done) {
+  [[gnu::noinline]] void read_async(const Memory& memory, std::size_t offset, std::span<std::byte> out, Event* done) {
     check(queue_.enqueueReadBuffer(memory.buffer, CL_FALSE, offset, out.size(), out.data(), nullptr, place_of(done)),
           "downloading");
     if (done != nullptr) submit(*done);

@@ -57,7 +57,7 @@ class PtxWords {
 };
 
 /// The number that `text` starts with, or 0.
-inline std::size_t leading_number(std::string_view text) noexcept {
+[[gnu::noinline]] inline std::size_t leading_number(std::string_view text) noexcept {
   std::size_t value = 0;
   std::from_chars(text.data(), text.data() + text.size(), value);
   return value;

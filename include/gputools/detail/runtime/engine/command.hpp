@@ -29,7 +29,7 @@ void perform(typename B::Queue& queue, const Command& command) {
   using Memory = typename B::Memory;
   const auto& [kind, from, to, pattern, kernel, launch, box] = command;
   if (kind == Command::Kind::launch) {
-    queue.launch(*static_cast<KernelOf<B>*>(kernel)->function, launch);
+    queue.launch(function_of<B>(*kernel), launch);
   } else if (kind == Command::Kind::fill) {
     queue.fill(resource_of<Memory>(to.block), to.offset, to.size, pattern);
   } else if (kind == Command::Kind::copy) {

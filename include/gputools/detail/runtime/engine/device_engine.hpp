@@ -2,6 +2,7 @@
 #define GPUTOOLS_DETAIL_RUNTIME_ENGINE_DEVICE_ENGINE_HPP
 
 #include <gputools/detail/front/interface.hpp>
+#include <gputools/detail/runtime/engine/loaded_program.hpp>
 #include <gputools/detail/runtime/engine/open_device.hpp>
 #include <gputools/detail/runtime/engine/program_builder.hpp>
 #include <gputools/detail/runtime/engine/run_queue.hpp>
@@ -12,6 +13,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -22,14 +24,14 @@ using TwinFinder = DeviceCore& (*)(const DeviceCore& device, std::string_view na
 
 /// A device of back end `B`: opens it on first need, and starts its runs. ProgramBuilder makes its programs.
 template <class B>
-class DeviceEngine final : public ProgramBuilder<B> {
+class DeviceEngine final : public ProgramBuilder {
  public:
   DeviceEngine(typename B::Adapter adapter, TwinFinder find_twin)
       : adapter_(std::move(adapter)), find_twin_(find_twin) {
-    this->info = adapter_.info;
-    this->backend_name = B::name;
+    info = adapter_.info;
+    backend_name = B::name;
     static std::atomic<std::size_t> count{0};
-    this->ordinal = count++;
+    ordinal = count++;
   }
 
   [[nodiscard]] const typename B::Adapter& adapter() const noexcept { return adapter_; }
@@ -86,7 +88,27 @@ class DeviceEngine final : public ProgramBuilder<B> {
   DeviceCore& twin(std::string_view name) override { return name == B::name ? *this : find_twin_(*this, name); }
 
  private:
-  typename B::Context& context_for(const char* call) override { return open(call).context; }
+  void open_for(const char* call) override { open(call); }
+
+  std::string toolchain() override { return opened().context.toolchain(); }
+
+  std::unique_ptr<BuiltProgram> build_module(const backend::Source& source) override {
+    return std::unique_ptr<BuiltProgram>(new LoadedProgram<B>(*this, opened().context.build(source)));
+  }
+
+  std::unique_ptr<BuiltProgram> load_module(const backend::Binary& binary) override {
+    return std::unique_ptr<BuiltProgram>(new LoadedProgram<B>(*this, opened().context.load(binary)));
+  }
+
+  [[nodiscard]] bool compiles([[maybe_unused]] const backend::Binary& binary) const override {
+    if constexpr (backend::HasJit<B>) return B::Context::compiles(binary);
+    return false;
+  }
+
+  std::optional<checks::Checked> with_checks([[maybe_unused]] const backend::Source& source) override {
+    if constexpr (HasChecks<B>) return opened().context.with_checks(source);
+    return std::nullopt;
+  }
 
   [[gnu::noinline]] OpenDevice<B>& open_first(const char* call) {
     check_not_forked(call);

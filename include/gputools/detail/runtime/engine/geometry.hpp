@@ -25,6 +25,7 @@ struct KernelCore {
   const Symbols* symbols = nullptr;  ///< Those of its program.
   const backend::KernelSignature* signature = nullptr;
   backend::KernelLimits limits{};  ///< Valid once `loaded`.
+  void* function = nullptr;        ///< Likewise: the back end's `Function`.
   std::atomic<bool> loaded{false};
   std::uint64_t legend = 0;            ///< If it runs with checks, the number of its program among the Legends.
   backend::KernelSignature checked{};  ///< Then also what it takes in all.

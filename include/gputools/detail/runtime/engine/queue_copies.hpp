@@ -30,16 +30,15 @@ class QueueCopies : public QueueMemory<B> {
   }
 
   void write_async(Range to, const HostRange& from) final {
-    if (start_async("write_async", to, from, true)) {
-      trace_transfer(true, to,
-                     [&] { transfers_.queue(memory(to), to.offset, std::span<const std::byte>(from.bytes)); });
-    }
+    if (!start_async("write_async", to, from, true)) return;
+    const auto timing = on_device("transfer", "upload", to.size);
+    transfers_.queue(memory(to), to.offset, std::span<const std::byte>(from.bytes));
   }
 
   void read_async(Range from, const HostRange& to) final {
-    if (start_async("read_async", from, to, false)) {
-      trace_transfer(false, from, [&] { transfers_.queue(memory(from), from.offset, to.bytes); });
-    }
+    if (!start_async("read_async", from, to, false)) return;
+    const auto timing = on_device("transfer", "download", from.size);
+    transfers_.queue(memory(from), from.offset, to.bytes);
   }
 
   void copy(Range from, Range to) final {
@@ -119,9 +118,10 @@ class QueueCopies : public QueueMemory<B> {
   using QueueMemory<B>::use;
 
  private:
-  template <class F>
-  void trace_transfer(bool upload, const Range& range, F queue_it) {
-    trace_ == nullptr ? queue_it() : trace_->time({"transfer", upload ? "upload" : "download", range.size}, queue_it);
+  using Timing = typename QueueTrace<B>::Timing;
+
+  Timing on_device(const char* category, const char* name, std::size_t bytes) {
+    return Timing(trace_.get(), category, name, bytes);
   }
 
   /// One end is on this device. No queue can wait for one of another device, so the host does.
@@ -140,11 +140,11 @@ class QueueCopies : public QueueMemory<B> {
           peer.synchronize();
           use((inbound ? to : from).block, inbound);
           pending_ = true;
-          const auto copy = [&] {
+          {
+            const auto timing = on_device("memory", "copy", from.size);
             queue_.copy_between((inbound ? peer : *this).open_.context, memory(from), from.offset,
                                 (inbound ? *this : peer).open_.context, memory(to), to.offset, from.size);
-          };
-          trace_ == nullptr ? copy() : trace_->time({"memory", "copy", from.size}, copy);
+          }
           return this->synchronize();
         }
       }
@@ -164,11 +164,12 @@ class QueueCopies : public QueueMemory<B> {
   template <class Byte>
   void transfer(const Range& range, Byte* data) {
     const std::span host(data, range.size);
-    constexpr bool upload = std::is_const_v<Byte>;
-    const auto span = this->on_host("transfer", upload ? "upload" : "download", range.size);
+    const char* const name = std::is_const_v<Byte> ? "upload" : "download";
+    const auto span = this->on_host("transfer", name, range.size);
     if (move_in_place<B>(queue_, pending_ || this->exposed_, memory(range), range.offset, host)) return;
     pending_ = true;
-    trace_transfer(upload, range, [&] { transfers_.move(memory(range), range.offset, host); });
+    const auto timing = on_device("transfer", name, range.size);
+    transfers_.move(memory(range), range.offset, host);
   }
 
   template <class Byte>
@@ -180,13 +181,12 @@ class QueueCopies : public QueueMemory<B> {
       });
     } else if constexpr (backend::HasBoxCopies<B>) {
       pending_ = true;
-      trace_transfer(upload, {block, 0, box.bytes()}, [&] {
-        if constexpr (upload) {
-          queue_.write_box(host, memory({block}), box);
-        } else {
-          queue_.read_box(memory({block}), host, box);
-        }
-      });
+      const auto timing = on_device("transfer", upload ? "upload" : "download", box.bytes());
+      if constexpr (upload) {
+        queue_.write_box(host, memory({block}), box);
+      } else {
+        queue_.read_box(memory({block}), host, box);
+      }
     }
   }
 

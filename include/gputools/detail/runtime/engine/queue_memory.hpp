@@ -29,6 +29,11 @@ inline std::span<const std::byte> shortest_repeat(std::span<const std::byte> pat
   return pattern;
 }
 
+[[noreturn, gnu::cold]] inline void fail_foreign(const char* call, const char* what, const DeviceCore& owner,
+                                                 const DeviceCore& user) {
+  fail(ErrorCode::invalid_argument, {call, ": ", foreign_text(what, owner, user)});
+}
+
 /// A queue's allocations and fills, and the two steps of all its work: noting the blocks that a command uses, and
 /// queueing or recording it.
 template <class B>
@@ -119,8 +124,7 @@ class QueueMemory : public QueueRuns<B> {
   }
 
   void check_owner(const char* call, const DeviceCore& owner, const char* what) const {
-    if (&owner != this->device)
-      fail(ErrorCode::invalid_argument, {call, ": ", foreign_text(what, owner, *this->device)});
+    if (&owner != this->device) fail_foreign(call, what, owner, *this->device);
   }
 
   void use(BlockCore* block, bool writes) {
@@ -145,7 +149,8 @@ class QueueMemory : public QueueRuns<B> {
   void issue(const Command& command) {
     if (script_ != nullptr) return script_->add(command);
     pending_ = true;
-    trace_ == nullptr ? perform<B>(queue_, command) : trace_->perform(queue_, command);
+    const typename QueueTrace<B>::Timing timing(trace_.get(), command);
+    perform<B>(queue_, command);
   }
 
   void issue_copy(Command::Kind kind, Range from, Range to) {

@@ -20,6 +20,11 @@
 
 namespace gputools::detail {
 
+[[noreturn, gnu::cold]] inline void fail_other_thread(const char* call) {
+  fail(ErrorCode::invalid_argument,
+       {call, ": a scope and its kernels serve only the thread of their closure; call Program::run on this one"});
+}
+
 /// How runs and recordings begin and end on a queue. The runs of one thread share it. They usually nest, but those of
 /// two fibers may end in any order.
 template <class B>
@@ -142,10 +147,7 @@ class QueueRuns : public QueueState<B> {
 
   void enter(const char* call) const {
     check_not_forked(call);
-    if (!seat.is_mine()) {
-      fail(ErrorCode::invalid_argument,
-           {call, ": a scope and its kernels serve only the thread of their closure; call Program::run on this one"});
-    }
+    if (!seat.is_mine()) fail_other_thread(call);
   }
 
   /// For what cannot be recorded.

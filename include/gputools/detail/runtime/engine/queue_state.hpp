@@ -127,12 +127,8 @@ class QueueState : public QueueCore, public Timeline {
   /// Keeps `owner` until the work queued next is done. Call it before that work's uses are noted.
   template <class T>
   void keep_alive(const std::shared_ptr<T>& owner) {
-    if (script_ != nullptr) {
-      if (!is_recent(script_->owners, owner)) script_->owners.push_back(owner);
-    } else if (!is_recent(std::span(owners_).subspan(marked_owners_), owner)) {
-      if (owners_.size() >= many_owners && owners_.size() % 4 == 0) catch_up();
-      owners_.push_back(owner);
-    }
+    const auto kept = script_ != nullptr ? std::span(script_->owners) : std::span(owners_).subspan(marked_owners_);
+    if (!is_recent(kept, owner.get())) add_owner(owner);
   }
 
   /// Before the driver is asked for memory, frees what finished work has left. Call it before any use is noted.
@@ -199,6 +195,11 @@ class QueueState : public QueueCore, public Timeline {
 
   /// So many graphs, programs and host buffers in one epoch suggest temporaries.
   static constexpr std::size_t many_owners = 8;
+
+  [[gnu::noinline]] void add_owner(std::shared_ptr<void> owner) {
+    if (script_ == nullptr && owners_.size() >= many_owners && owners_.size() % 4 == 0) catch_up();
+    (script_ != nullptr ? script_->owners : owners_).push_back(std::move(owner));
+  }
 
   void wait_for_work() {
     const OnExit done([this] { all_finished(); });

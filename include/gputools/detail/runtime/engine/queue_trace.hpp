@@ -7,12 +7,13 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <functional>
+#include <exception>
 #include <list>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
+#include <type_traits>
 #include <utility>
 
 namespace gputools::detail {
@@ -25,6 +26,10 @@ inline tracing::Event event_for(const Command& command) {
     case Command::Kind::copy_box: return {"memory", "copy", command.box.bytes()};
     default: return {"memory", "copy", std::max(command.from.size, command.to.size)};
   }
+}
+
+inline tracing::Event event_for(const char* category, const char* name, std::size_t bytes) {
+  return {category, name, bytes};
 }
 
 /// For a back end that cannot say when the device did something: the work is timed while it is queued.
@@ -52,28 +57,21 @@ class QueueTrace final : public tracing::Backlog {
     [[maybe_unused]] static const bool once = (tracing::Current::close_at_exit(), true);
   }
 
-  /// Calls `queue_work`, and times on the device what that queues.
-  // NOLINTNEXTLINE(performance-unnecessary-value-param): it is moved, which clang-tidy misses in a template
-  [[gnu::noinline]] void time(tracing::Event event, const std::function<void()>& queue_work) {
-    const std::lock_guard lock(mutex_);
-    if (running_.size() % batch == batch - 1) collect(running_.size() > most_running ? most_running / 2 : 0);
-    if (spare_.empty()) spare_.emplace_back(stopwatch_);
-    Entry& entry = spare_.front();
-    entry.event = std::move(event);
-    stopwatch_.start(entry.lap);
-    try {
-      queue_work();
-    } catch (...) {
-      stopwatch_.stop(entry.lap);
-      throw;
+  /// While it lives, times on the device what is queued.
+  class Timing : detail::Immovable {
+   public:
+    /// Does nothing if `track` is null. `work` are the arguments of event_for().
+    template <class... Work>
+    explicit Timing(QueueTrace* track, const Work&... work) : track_(track) {
+      if (track_ != nullptr) track_->start(work...);
     }
-    stopwatch_.stop(entry.lap);
-    running_.splice(running_.end(), spare_, spare_.begin());
-  }
+    ~Timing() {
+      if (track_ != nullptr) track_->stop();
+    }
 
-  [[gnu::noinline]] void perform(typename B::Queue& queue, const Command& command) {
-    time(event_for(command), [&] { detail::perform<B>(queue, command); });
-  }
+   private:
+    QueueTrace* track_;
+  };
 
   void flush() noexcept override {
     const std::lock_guard lock(mutex_);
@@ -94,6 +92,28 @@ class QueueTrace final : public tracing::Backlog {
 
   static constexpr std::size_t batch = 64;
   static constexpr std::size_t most_running = 8192;
+
+  /// Holds the mutex until stop().
+  template <class... Work>
+  [[gnu::noinline]] void start(const Work&... work) {
+    std::unique_lock lock(mutex_);
+    if (running_.size() % batch == batch - 1) collect(running_.size() > most_running ? most_running / 2 : 0);
+    if (spare_.empty()) spare_.emplace_back(stopwatch_);
+    spare_.front().event = event_for(work...);
+    stopwatch_.start(spare_.front().lap);
+    exceptions_ = std::uncaught_exceptions();
+    lock.release();
+  }
+
+  /// Keeps the event, unless its work has thrown.
+  [[gnu::noinline]] void stop() noexcept {
+    const std::lock_guard lock(mutex_, std::adopt_lock);
+    try {
+      stopwatch_.stop(spare_.front().lap);
+      if (std::uncaught_exceptions() == exceptions_) running_.splice(running_.end(), spare_, spare_.begin());
+    } catch (...) {  // A fault of the device shows again at its next use.
+    }
+  }
 
   /// Adds the events that have finished to the trace, after waiting for the first `awaited` of them.
   void collect(std::size_t awaited) noexcept {
@@ -119,6 +139,7 @@ class QueueTrace final : public tracing::Backlog {
   std::list<Entry> running_;
   std::list<Entry> spare_;
   tracing::Clock::time_point last_end_{};
+  int exceptions_ = 0;  ///< How many were in flight at start().
   int track_ = tracing::new_track(true);
   std::string name_;
 };

@@ -152,10 +152,9 @@ struct Recording : Immovable {
 };
 
 /// Whether `owner` is among the last few of `owners`. It keeps a loop from making such a list grow.
-template <class T>
-bool is_recent(std::span<const std::shared_ptr<void>> owners, const std::shared_ptr<T>& owner) noexcept {
+inline bool is_recent(std::span<const std::shared_ptr<void>> owners, const void* owner) noexcept {
   for (std::size_t back = 1; back <= 16 && back <= owners.size(); ++back) {
-    if (owners[owners.size() - back] == owner) return true;
+    if (owners[owners.size() - back].get() == owner) return true;
   }
   return false;
 }

@@ -87,7 +87,7 @@ class Roster : Immovable {
 
   /// Takes back queues that were left running and have finished, with the memory that they hold. It looks at them in
   /// rotation, and gives up after `patience` that it cannot take, so that it costs little however many there are.
-  void reclaim(std::size_t patience = 2) noexcept {
+  [[gnu::noinline]] void reclaim(std::size_t patience = 2) noexcept {
     for (std::size_t missed = 0; missed < patience;) {
       std::unique_lock lock(mutex_);
       if (missed >= running_.size()) return;

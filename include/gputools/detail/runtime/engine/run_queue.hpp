@@ -33,7 +33,7 @@ class RunQueue final : public QueueCopies<B> {
   KernelCore* find_kernel(ProgramCore& program, std::string_view name) override {
     enter("create_kernel");
     check_owner("create_kernel", *program.device, "program");
-    return &static_cast<LoadedProgram<B>&>(program).kernel(name);
+    return &static_cast<BuiltProgram&>(program).kernel(name);
   }
 
   Range find_symbol(ProgramCore& program, std::string_view name, std::size_t element_size,

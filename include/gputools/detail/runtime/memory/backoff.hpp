@@ -23,7 +23,7 @@ class Backoff {
   }
 
   /// Spins at first, and naps after that.
-  void wait() noexcept {
+  [[gnu::noinline]] void wait() noexcept {
     napping_ = napping_ || !spin();
     if (napping_) std::this_thread::sleep_for(std::chrono::microseconds(50));
   }

@@ -26,27 +26,33 @@ inline unsigned within_quota(unsigned cpus, const std::string& text) {
   return static_cast<unsigned>(std::clamp<long long>(quota / period, 1, cpus));
 }
 
-/// Lowers `cpus` to the quota of this process's cgroups and their ancestors, of version 1 or 2, mounted at `root`.
-inline unsigned within_cgroups(unsigned cpus, const std::string& root, std::string_view memberships) {
-  const auto contents = [](const std::string& path) {
-    std::string text;
-    return read_file(path, text) == 0 ? text : std::string();
-  };
+/// Lowers `cpus` to the quota of the cgroup at `path` and its ancestors. `unified` says that they are of version 2.
+inline unsigned within_cgroup(unsigned cpus, std::string_view root, std::string_view path, bool unified) {
+  for (;; path = path.substr(0, path.rfind('/'))) {
+    std::string quota;
+    std::string period;
+    if (unified) {
+      read_file(concat({root, path, "/cpu.max"}), quota);
+    } else {
+      read_file(concat({root, "/cpu", path, "/cpu.cfs_quota_us"}), quota);
+      read_file(concat({root, "/cpu", path, "/cpu.cfs_period_us"}), period);
+    }
+    cpus = within_quota(cpus, quota += period);
+    if (path.empty()) return cpus;
+  }
+}
+
+/// The same for each cgroup that `memberships` lists, of version 1 or 2, mounted at `root`.
+inline unsigned within_cgroups(unsigned cpus, std::string_view root, std::string_view memberships) {
   while (!memberships.empty()) {
     const std::string_view line = memberships.substr(0, memberships.find('\n'));
     memberships.remove_prefix(std::min(line.size() + 1, memberships.size()));
     const std::size_t slash = line.find('/');
     if (slash == std::string_view::npos) continue;
+    const std::string_view kinds = line.substr(0, slash);
     const bool unified = line.starts_with("0::");
-    if (!unified && line.substr(0, slash).find("cpuacct") == std::string_view::npos &&
-        line.substr(0, slash).find(":cpu:") == std::string_view::npos) {
-      continue;
-    }
-    for (std::string_view group = line.substr(slash);; group = group.substr(0, group.rfind('/'))) {
-      const std::string folder = concat({root, unified ? "" : "/cpu", group, "/cpu."});
-      cpus = within_quota(cpus, unified ? contents(folder + "max")
-                                        : contents(folder + "cfs_quota_us") + contents(folder + "cfs_period_us"));
-      if (group.empty()) break;
+    if (unified || kinds.find("cpuacct") != std::string_view::npos || kinds.find(":cpu:") != std::string_view::npos) {
+      cpus = within_cgroup(cpus, root, line.substr(slash), unified);
     }
   }
   return cpus;

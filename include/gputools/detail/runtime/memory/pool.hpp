@@ -151,7 +151,7 @@ class Pool : Immovable {
   /// Frees its blocks at the end of its scope, after the lock has gone: a driver may wait for the whole device first.
   struct Doomed : Immovable {
     explicit Doomed(Pool& owner) noexcept : pool(owner) {}
-    ~Doomed() {
+    [[gnu::noinline]] ~Doomed() {
       while (Block* block = blocks.oldest()) {
         blocks.remove(block);
         block->history.wait();

@@ -104,7 +104,7 @@ class PieceCopier : Immovable {
   }
 
   /// Returns false if no piece is to be had now.
-  bool copy_one() noexcept {
+  [[gnu::noinline]] bool copy_one() noexcept {
     std::size_t piece = next_.load(std::memory_order_relaxed);
     do {
       if (piece >= open_.load(std::memory_order_acquire)) return false;
