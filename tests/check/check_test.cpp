@@ -211,7 +211,9 @@ TEST_CASE("An empty struct can be reached through a pointer") {
 TEST_CASE("The language's own tests pass with checks") {
   const Checking checking;
   for (const Device& device : support::every_device()) {
-    std::vector<std::string> files{"c_language.cl", "constants.cl", "layout.cl", "vectors.cl"};
+    std::vector<std::string> files{"c_language.cl", "layout.cl", "vectors.cl"};
+    // A GPU's own OpenCL has no room for so much constant data.
+    if (device.backend_name() == "cuda" || !device.is_gpu()) files.emplace_back("constants.cl");
     BuildOptions options;
     if (device.backend_name() == "cuda") {
       files.insert(files.end(), {"half.cl", "assembly.cl", "generic.cl"});

@@ -59,8 +59,9 @@ void conversions(global int* report, int one, global uchar* scratch) {
   CHECK(0.1f + 0.2f == 0.1f * one + 0.2f && 0.1f != 0.1 && 1e-40f * one > 0 && 1.0f / 0.0f == INFINITY && NAN != NAN);
   bool flag = 256 * one;
   flag++;
-  uchar narrow = 250;
+  uchar narrow = 240;
   narrow += 10.5f * one;
+  narrow += 10;
   CHECK(flag == 1 && narrow == 4 && - -one == 1);
   __typeof__(narrow) same = 511;
   CHECK(same == 255 && ({
