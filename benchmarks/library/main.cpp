@@ -33,7 +33,7 @@ std::map<std::string, gputools::Device> choose_devices() {
 
 void add_cases(const std::string& label, const gputools::Device& device) {
   const bench::Target target{
-      label, device.name(), device.pci_id() ? device.pci_id()->to_string() : "", {10, 16, 20, 23, 26}};
+      label, device.name(), device.pci_id() ? device.pci_id()->to_string() : "", {10, 16, 18, 20, 23, 26}};
   benchmark::AddCustomContext("device_" + label, target.name);
   bench::add_gputools_cases(target, device);
 #ifdef WITH_CUDA_TOOLKIT

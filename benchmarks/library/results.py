@@ -5,7 +5,7 @@ import statistics
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-SIZES = (10, 16, 20, 23, 26)
+SIZES = (10, 16, 18, 20, 23, 26)
 
 
 @dataclass

@@ -31,5 +31,5 @@ def measure(log_size: int) -> None:
 
 
 if __name__ == "__main__":
-    for size in (10, 16, 20, 23, 26):
+    for size in (10, 16, 18, 20, 23, 26):
         measure(size)
