@@ -216,6 +216,7 @@ using UuidBytes = std::array<unsigned char, 16>;
   REQUIRED(event_query, cuEventQuery, (CUevent_st*))                                                                 \
   REQUIRED(event_wait, cuEventSynchronize, (CUevent_st*))                                                            \
   REQUIRED(event_elapsed, cuEventElapsedTime, (float*, CUevent_st*, CUevent_st*))                                    \
+  OPTIONAL(event_elapsed_only, cuEventElapsedTime_v2, (float*, CUevent_st*, CUevent_st*))                            \
   REQUIRED(module_load, cuModuleLoadData, (CUmod_st**, const void*))                                                 \
   REQUIRED(module_unload, cuModuleUnload, (CUmod_st*))                                                               \
   REQUIRED(module_function, cuModuleGetFunction, (CUfunc_st**, CUmod_st*, const char*))                              \

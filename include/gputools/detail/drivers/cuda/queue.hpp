@@ -45,7 +45,9 @@ class Event {
   [[nodiscard]] std::optional<float> milliseconds_since(const Event& earlier) const {
     const Bound bound(event_.context());
     float milliseconds = 0;
-    const Result result = api.event_elapsed(&milliseconds, earlier.handle(), handle());
+    // The older call also looks for errors in pending work, which takes as long as a launch.
+    const auto elapsed = api.event_elapsed_only != nullptr ? api.event_elapsed_only : api.event_elapsed;
+    const Result result = elapsed(&milliseconds, earlier.handle(), handle());
     if (result == not_ready) return std::nullopt;
     check(result, "reading a timer");
     return milliseconds;
