@@ -219,6 +219,8 @@ TEST_CASE("a long run frees its temporaries as the device gets through them, wit
 }
 
 TEST_CASE("a back end from outside registers itself, and is then found like any other", "[.register]") {
+  unsetenv("GPUTOOLS_BACKEND");
+  configure({});
   const Device plain = BasicDevice<host::Plain>::best();
   CHECK(std::ranges::count(Device::all(), plain) == 0);
   CHECK_ERROR(configure({.backend = std::string(host::Plain::name)}), "invalid_argument");
