@@ -2,6 +2,7 @@
 
 import json
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -11,6 +12,7 @@ from typing import Any, Union
 
 PROGRAM = sys.argv.pop(1)
 BACKENDS = subprocess.run([PROGRAM, "backends"], check=True, text=True, capture_output=True).stdout.split()
+SLACK = 2000  # µs by which the two clocks may differ
 Event = dict[str, Any]
 
 
@@ -53,13 +55,26 @@ class TraceTest(unittest.TestCase):
         self.assertEqual(len({event["track"] for event in events if event["track"].startswith("thread")}), 2)
 
         # The device's times are on the host's axis: the kernel lies inside the range that waited for it.
-        slack = 2000
         around = next(event for event in events if event["name"] == "long kernel")
-        self.assertLess(around["ts"] - slack, kernels[1]["ts"])
-        self.assertLess(end(kernels[1]), end(around) + slack)
+        self.assertLess(around["ts"] - SLACK, kernels[1]["ts"])
+        self.assertLess(end(kernels[1]), end(around) + SLACK)
         self.assertGreater(kernels[1]["dur"], 1000)
         self.assertTrue(any(event["name"] == "wait" and around["ts"] <= event["ts"] <= end(around) for event in events))
-        self.assertGreater(kernels[2]["ts"] - end(kernels[1]), 30_000 - slack)
+        self.assertGreater(kernels[2]["ts"] - end(kernels[1]), 30_000 - SLACK)
+
+    def test_each_launch_of_a_burst_has_its_own_time(self) -> None:
+        for backend in BACKENDS:
+            with self.subTest(backend):
+                self.run_traced("burst", backend=backend)
+                events = self.events()
+                kernels = [event for event in events if event["name"] == "spin"][1:]
+                self.assertEqual(len(kernels), 10_000)
+                # A busy machine may stretch any launch, but cannot shorten the long ones.
+                self.assertGreater(min(event["dur"] for event in kernels[499::1000]), 1000)
+                self.assertLess(statistics.median(event["dur"] for event in kernels), 1000)
+                around = next(event for event in events if event["name"] == "burst")
+                self.assertLess(around["ts"] - SLACK, kernels[0]["ts"])
+                self.assertLess(end(kernels[-1]), end(around) + SLACK)
 
     def test_memory_is_bounded_in_a_long_run(self) -> None:
         for backend in BACKENDS:

@@ -58,6 +58,18 @@ void pipeline() {
   }).join();
 }
 
+/// More launches in a row than a back end keeps times for, of which every thousandth is long.
+void burst() {
+  build().run([](Scope& gpu) {
+    const auto buffer = gpu.create_buffer<unsigned>(8);
+    spin(gpu, buffer, 1);
+    gpu.wait();
+    const TraceRange range("burst");
+    for (int i = 1; i <= 10'000; ++i) spin(gpu, buffer, i % 1000 == 500 ? 10'000'000 : 1);
+    gpu.wait();
+  });
+}
+
 /// Prints what the second half of a long run adds to the peak memory, in KiB.
 void long_run(int launches) {
   const auto peak = [] {
@@ -99,6 +111,8 @@ int main(int argc, char** argv) {
     }
   } else if (scenario == "pipeline") {
     pipeline();
+  } else if (scenario == "burst") {
+    burst();
   } else if (scenario == "long") {
     long_run(std::stoi(argument));
   } else if (scenario == "ranges") {

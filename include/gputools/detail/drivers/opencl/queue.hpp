@@ -14,6 +14,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
@@ -75,6 +76,9 @@ struct Lap {
   std::chrono::steady_clock::time_point queued{};  ///< When the first was.
   clhpp::Event first{};                            ///< Null if it is also the last.
   clhpp::Event last{};
+  bool may_stamp = false;    ///< Whether a launch may go without an event.
+  bool needs_stamp = false;  ///< Whether one did.
+  std::size_t stamp = 0;
 };
 
 class Queue : Immovable {
@@ -84,6 +88,12 @@ class Queue : Immovable {
   explicit Queue(Context& context) : context_(context), queue_(context.create_queue(CL_QUEUE_PROFILING_ENABLE)) {}
 
   [[nodiscard]] cl_command_queue handle() const noexcept { return queue_(); }
+
+  /// While another library may queue work here, what comes before a launch is not known.
+  void set_exposed(bool exposed) noexcept {
+    exposed_ = exposed;
+    interrupt();
+  }
 
   void write(const Memory& memory, std::size_t offset, std::span<const std::byte> data) {
     check_work(queue_.enqueueWriteBuffer(memory.buffer, CL_TRUE, offset, data.size(), data.data(), nullptr, kept()),
@@ -182,23 +192,30 @@ class Queue : Immovable {
       if (status != CL_SUCCESS) refuse_argument(function, index, status);
       if (tracked) function.held[index] = serial;
     }
+    cl_event* const event = lap_ != nullptr && lap_->may_stamp ? nullptr : kept_handle();
     const cl_int status =
         api.clEnqueueNDRangeKernel(queue_(), function.kernel(), launch.dimensions,
                                    launch.global_offset != corner ? launch.global_offset.data() : nullptr, items.data(),
-                                   group.data(), 0, nullptr, kept_handle());
+                                   group.data(), 0, nullptr, event);
     if (status != CL_SUCCESS) refuse_launch(function, group[0] * group[1] * group[2], status);
+    if (lap_ == nullptr) return;
+    lap_->needs_stamp = event == nullptr;
+    after_launch_.store(!exposed_, std::memory_order_relaxed);
   }
 
   void signal(Event& event) {
+    interrupt();
     check(queue_.enqueueMarkerWithWaitList(nullptr, &event.event), "recording an event");
     flush();
   }
 
   void wait_for(const Event& event) {
+    interrupt();
     check(api.clEnqueueBarrierWithWaitList(queue_(), 1, &event.event(), nullptr), "ordering two runs");
   }
 
   void wait() {
+    interrupt();
     const cl_int status = queue_.finish();
     // The caller takes the queue to be empty either way, so make sure if the device still works.
     if (status != CL_SUCCESS) queue_.finish();
@@ -223,6 +240,8 @@ class Queue : Immovable {
   friend class Stopwatch;
 
   static constexpr std::array<std::size_t, 3> corner{};
+
+  void interrupt() noexcept { after_launch_.store(false, std::memory_order_relaxed); }
 
   /// Where the next command is to put its event; null unless a lap is running.
   clhpp::Event* kept() { return lap_ == nullptr ? nullptr : lap_->next(); }
@@ -330,6 +349,8 @@ class Queue : Immovable {
   Context& context_;
   clhpp::CommandQueue queue_;
   Lap* lap_ = nullptr;
+  std::atomic<bool> after_launch_{false};  ///< Whether a timed launch was queued last. Any thread may wait or signal.
+  bool exposed_ = false;
   List<Part> parts_;  ///< The sub-buffers of the launch in hand.
 };
 
