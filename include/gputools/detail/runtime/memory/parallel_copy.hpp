@@ -13,9 +13,9 @@
 
 namespace gputools::detail {
 
-/// `memcpy`, with a thread for each 2 MiB. A shorter share would end before its thread woke.
+/// `memcpy`, with a thread for each 256 KiB. One core is slow to fetch what a kernel has left in the caches of many.
 inline void parallel_copy(std::byte* to, const std::byte* from, std::size_t size) {
-  constexpr std::size_t piece = std::size_t{512} << 10;
+  constexpr std::size_t piece = std::size_t{64} << 10;
   const auto threads = static_cast<unsigned>(std::min<std::size_t>(size / (4 * piece), Crew::most_threads));
   if (threads < 2) return static_cast<void>(std::memcpy(to, from, size));
   std::atomic<std::size_t> next{0};
