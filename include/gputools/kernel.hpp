@@ -8,6 +8,7 @@
 
 #include <array>
 #include <cstddef>
+#include <memory>
 #include <utility>
 
 namespace gputools {
@@ -93,8 +94,9 @@ class BasicKernel {
 
  private:
   friend struct detail::Access;
-  BasicKernel(detail::RunRef<B> run, detail::LaunchSettings&& settings) noexcept
-      : run_(run), settings_(std::move(settings)) {}
+  BasicKernel(detail::RunRef<B> run, detail::KernelCore* kernel, const detail::GridShape& grid,
+              std::shared_ptr<detail::ProgramCore> guest = {}) noexcept
+      : run_(run), settings_{kernel, grid, {}, 0, std::move(guest)} {}
 
   void check(const char* call) const { static_cast<void>(run_.frame(call, "kernel")); }
 

@@ -311,7 +311,7 @@ class BasicScope {
           {"create_kernel: a Device::run has no program, so call create_kernel(program, \"", name, "\", ...)"});
     }
     detail::KernelCore* found = static_cast<detail::QueueFor<B>*>(frame.queue)->find_kernel(*frame.program, name);
-    return detail::Access::make<BasicKernel<B>>(state_, detail::LaunchSettings{found, grid});
+    return detail::Access::make<BasicKernel<B>>(state_, found, grid);
   }
 
   [[nodiscard]] BasicKernel<B> kernel(const BasicProgram<B>& program, std::string_view name,
@@ -319,7 +319,7 @@ class BasicScope {
     if (!program) detail::fail_unset("create_kernel", "program");
     const auto& guest = detail::Access::state(program);
     detail::KernelCore* found = queue("create_kernel").find_kernel(*guest, name);
-    return detail::Access::make<BasicKernel<B>>(state_, detail::LaunchSettings{found, grid, {}, 0, guest});
+    return detail::Access::make<BasicKernel<B>>(state_, found, grid, guest);
   }
 
   template <class T>

@@ -94,6 +94,9 @@ struct LaunchSettings {
 };
 
 struct GivenArguments {
+  [[nodiscard]] std::size_t size() const noexcept { return kept.size() + direct.size(); }
+  const Given& operator[](std::size_t i) const noexcept { return i < kept.size() ? kept[i] : direct[i - kept.size()]; }
+
   std::span<const Given> kept;
   const std::byte* kept_bytes;
   std::span<const Given> direct;

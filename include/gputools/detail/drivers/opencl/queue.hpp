@@ -183,12 +183,18 @@ class Queue : Immovable {
     const std::array items{launch.groups[0] * group[0], launch.groups[1] * group[1], launch.groups[2] * group[2]};
     const OnExit release_parts([this] { parts_.clear(); });
     const std::lock_guard lock(function.mutex);
+    bool has_parts = false;
+    for (std::size_t index = 0; index < launch.arguments.size(); ++index) {
+      has_parts = has_parts || needs_part(function, index, launch.arguments[index]);
+    }
     for (cl_uint index = 0; index < launch.arguments.size(); ++index) {
       const bool tracked = index < function.held.size();
-      const std::uint64_t serial = whole_buffer_serial(function, index, launch.arguments);
-      if (tracked && serial != 0 && function.held[index] == serial) continue;
+      const Memory* memory = memory_of(launch.arguments[index]);
+      const bool whole = memory != nullptr && !(has_parts && has_part(function, memory, launch.arguments));
+      const std::uint64_t serial = whole ? memory->serial : 0;
+      if (tracked && whole && function.held[index] == serial) continue;
       if (tracked) function.held[index] = 0;
-      const cl_int status = set_argument(function, index, launch.arguments);
+      const cl_int status = set_argument(function.kernel, index, launch.arguments[index], whole);
       if (status != CL_SUCCESS) refuse_argument(function, index, status);
       if (tracked) function.held[index] = serial;
     }
@@ -272,10 +278,8 @@ class Queue : Immovable {
   /// An event of work that has not been submitted may never complete for whoever polls it or waits on another queue.
   void flush() { check(queue_.flush(), "submitting work"); }
 
-  cl_int set_argument(Function& function, cl_uint index, std::span<const backend::Argument> arguments) {
+  cl_int set_argument(clhpp::Kernel& kernel, cl_uint index, const backend::Argument& argument, bool whole) {
     using Kind = backend::ParameterKind;
-    clhpp::Kernel& kernel = function.kernel;
-    const backend::Argument& argument = arguments[index];
     if (argument.kind == Kind::value || argument.kind == Kind::local) {
       return kernel.setArg(index, argument.size, argument.data);
     }
@@ -285,36 +289,37 @@ class Queue : Immovable {
       cl_sampler sampler = context_.sampler(bits);
       return kernel.setArg(index, sizeof(cl_sampler), &sampler);
     }
-    cl_mem memory = argument.kind == Kind::buffer ? buffer_for(function, index, arguments)
-                                                  : static_cast<const Image*>(argument.data)->get();
+    cl_mem memory =
+        argument.kind == Kind::buffer ? buffer_for(argument, whole) : static_cast<const Image*>(argument.data)->get();
     return kernel.setArg(index, sizeof(cl_mem), &memory);
+  }
+
+  static const Memory* memory_of(const backend::Argument& argument) noexcept {
+    return argument.kind == backend::ParameterKind::buffer ? static_cast<const Memory*>(argument.data) : nullptr;
   }
 
   /// A range from the first byte is passed as its whole buffer, unless that is more than a `constant` pointer may have.
   [[nodiscard]] bool needs_part(const Function& function, std::size_t index, const backend::Argument& argument) const {
-    if (argument.offset != 0) return true;
+    const Memory* memory = memory_of(argument);
     const std::size_t most = context_.adapter().most_constant_bytes;
-    return argument.size <= most && static_cast<const Memory*>(argument.data)->bytes > most &&
-           function.parameters[index].type.starts_with("constant ");
+    return memory != nullptr && (argument.offset != 0 || (argument.size <= most && memory->bytes > most &&
+                                                          function.parameters[index].type.starts_with("constant ")));
   }
 
-  /// 0 unless the argument is passed as a whole buffer, which must not be written in the same launch as a sub-buffer of
-  /// it.
-  [[nodiscard]] std::uint64_t whole_buffer_serial(const Function& function, std::size_t index,
-                                                  std::span<const backend::Argument> all) const {
-    const backend::Argument& argument = all[index];
-    if (argument.kind != backend::ParameterKind::buffer || argument.data == nullptr) return 0;
-    for (std::size_t other = 0; other < all.size(); ++other) {
-      if (all[other].data == argument.data && needs_part(function, other, all[other])) return 0;
+  /// A whole buffer must not be written in the same launch as a sub-buffer of it. So if one argument is a part of
+  /// `memory`, all of them are.
+  [[nodiscard]] bool has_part(const Function& function, const Memory* memory,
+                              std::span<const backend::Argument> all) const {
+    for (std::size_t index = 0; index < all.size(); ++index) {
+      if (all[index].data == memory && needs_part(function, index, all[index])) return true;
     }
-    return static_cast<const Memory*>(argument.data)->serial;
+    return false;
   }
 
-  cl_mem buffer_for(const Function& function, std::size_t index, std::span<const backend::Argument> all) {
-    const backend::Argument& argument = all[index];
-    const auto* memory = static_cast<const Memory*>(argument.data);
+  cl_mem buffer_for(const backend::Argument& argument, bool whole) {
+    const Memory* memory = memory_of(argument);
     if (memory == nullptr) return nullptr;
-    if (whole_buffer_serial(function, index, all) != 0) return memory->buffer();
+    if (whole) return memory->buffer();
     for (const Part& part : parts_) {
       if (part.of->data == memory && part.of->offset == argument.offset && part.of->size == argument.size) {
         return part.buffer();

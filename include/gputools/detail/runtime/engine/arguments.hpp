@@ -40,15 +40,19 @@ class ArgumentBinder {
   /// Throws `invalid_argument`. The result is valid until the next call, and while `given` is.
   void bind(const backend::KernelSignature& kernel, const GivenArguments& given) {
     kernel_ = &kernel;
-    count_ = given.kept.size() + given.direct.size();
+    count_ = given.size();
     if (count_ > arguments_.size()) make_room(count_);
     touched_ = 0;
     local_bytes_ = 0;
     kept_bytes_ = given.kept_bytes;
     index_ = 0;
     if (kernel.parameters_known && count_ != kernel.parameters.size()) return bind_with_textures(given);
-    for (const Given& argument : given.kept) bind_next(argument);
-    for (const Given& argument : given.direct) bind_next(argument);
+    for (; index_ < count_; ++index_) {
+      const Given& argument = given[index_];
+      const Parameter& wanted = parameter(index_);
+      if (argument.declared != nullptr) check_declared(argument, wanted);
+      bind_one(argument, wanted);
+    }
     check_overlaps();
   }
 
@@ -71,12 +75,6 @@ class ArgumentBinder {
 
   [[nodiscard]] const Parameter& parameter(std::size_t index) const noexcept {
     return kernel_->parameters_known ? kernel_->parameters[index] : unknown_;
-  }
-
-  void bind_next(const Given& given) {
-    if (given.declared != nullptr) check_declared(given, parameter(index_));
-    bind_one(given, parameter(index_));
-    ++index_;
   }
 
   /// Field by field: a whole Argument would pass through the stack, and the copy would stall on its narrow stores.
@@ -169,12 +167,8 @@ class ArgumentBinder {
 
   [[gnu::always_inline]] void bind_buffer(const Given& given, const Parameter& wanted) {
     if (given.kind == Given::Kind::buffer) check_owner(given, "buffer");
-    if (wanted.kind == Kind::opaque) {
-      check_untranslated_buffer(given, wanted);
-    } else if (wanted.kind != Kind::buffer || !same_numbers(given, wanted)) {
-      refuse(given);
-    }
-    if (differs_in_size(given, wanted)) note_mismatch(given);
+    const bool same_type = wanted.kind == Kind::buffer && given.scalar == wanted.scalar && given.scalar != Scalar::none;
+    if (!same_type) check_other_buffer(given, wanted);
     if (given.kind == Given::Kind::null || given.count == 0) return put(Kind::buffer);
     const Range range{given.block, static_cast<std::size_t>(given.word), given.count * given.element_size};
     // Where the parameter's type is unknown, the elements' own is the best guess.
@@ -185,6 +179,12 @@ class ArgumentBinder {
     }
     touches_[touched_++] = {range, index_, !wanted.read_only};
     put(Kind::buffer, block_of(given.block).handle, range.size, range.offset);
+  }
+
+  [[gnu::noinline]] void check_other_buffer(const Given& given, const Parameter& wanted) {
+    if (wanted.kind == Kind::opaque) return check_untranslated_buffer(given, wanted);
+    if (wanted.kind != Kind::buffer || !same_numbers(given, wanted)) refuse(given);
+    if (differs_in_size(given, wanted)) note_mismatch(given);
   }
 
   /// Any 8 bytes take a buffer's address, and integers serve as storage for anything.
@@ -267,21 +267,18 @@ class ArgumentBinder {
   /// For a list that is not as long as the parameters. In CUDA C++, an image and the sampler after it fill one.
   [[gnu::noinline]] void bind_with_textures(const GivenArguments& given) {
     const std::size_t total = count_;
-    const auto at = [&](std::size_t i) -> const Given& {
-      return i < given.kept.size() ? given.kept[i] : given.direct[i - given.kept.size()];
-    };
     const auto starts_pair = [&](std::size_t i) {
-      return !kernel_->opencl_c && i + 1 < total && at(i).kind == Given::Kind::image &&
-             at(i + 1).kind == Given::Kind::sampler;
+      return !kernel_->opencl_c && i + 1 < total && given[i].kind == Given::Kind::image &&
+             given[i + 1].kind == Given::Kind::sampler;
     };
     for (std::size_t i = 0; i < total; ++i) count_ -= starts_pair(i) ? 1U : 0U;
     if (count_ != kernel_->parameters.size()) refuse_count();
     for (std::size_t i = 0; i < total; ++i, ++index_) {
       if (starts_pair(i)) {
-        bind_texture(at(i), at(i + 1));
+        bind_texture(given[i], given[i + 1]);
         ++i;
       } else {
-        bind_one(at(i), parameter(index_));
+        bind_one(given[i], parameter(index_));
       }
     }
     check_overlaps();

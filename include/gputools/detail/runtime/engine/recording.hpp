@@ -59,7 +59,7 @@ class Script : Immovable {
     if (!script->commands.empty() || !script->inner.empty()) inner.push_back({commands.size(), script});
   }
 
-  void use(BlockCore* block, bool writes) {
+  [[gnu::noinline]] void use(BlockCore* block, bool writes) {
     if (uses.insert(block)) retain(block);
     uses[block] |= writes;
   }

@@ -146,8 +146,8 @@ class RunQueue final : public QueueCopies<B> {
   [[gnu::noinline]] void tell(WriteWatcher& watcher, const backend::KernelSignature& kernel,
                               const GivenArguments& given) {
     for (const auto& [range, index, writes] : binder_.touches()) {
-      if (index >= given.kept.size() + given.direct.size()) continue;  // The record of a checked kernel.
-      const Given& argument = index < given.kept.size() ? given.kept[index] : given.direct[index - given.kept.size()];
+      if (index >= given.size()) continue;  // The record of a checked kernel.
+      const Given& argument = given[index];
       const backend::Parameter parameter = kernel.parameters_known ? kernel.parameters[index] : backend::Parameter{};
       ElementType type{argument.element_size, 1, argument.scalar, argument.components};
       if (type.scalar == Scalar::none) type = {backend::size_of(parameter.scalar), 1, parameter.scalar};
