@@ -43,6 +43,7 @@ struct Api {
 
   // These may be null.
   decltype(&::clSetMemObjectDestructorCallback) on_release = nullptr;
+  decltype(&::clGetExtensionFunctionAddressForPlatform) find_extension = nullptr;
   void*(CL_API_CALL* svm_allocate)(cl_context, cl_bitfield, std::size_t, cl_uint) = nullptr;
   void(CL_API_CALL* svm_free)(cl_context, void*) = nullptr;
 };
@@ -119,6 +120,7 @@ inline std::string fill_table(SharedLibrary library) {
   GPUTOOLS_OPENCL_CALLS(GPUTOOLS_REQUIRE)
 #undef GPUTOOLS_REQUIRE
   library.find(api.on_release, "clSetMemObjectDestructorCallback");
+  library.find(api.find_extension, "clGetExtensionFunctionAddressForPlatform");
   library.find(api.svm_allocate, "clSVMAlloc");
   library.find(api.svm_free, "clSVMFree");
   return library.error();

@@ -80,7 +80,17 @@ class Context {
     return sizes[0] << 10;
   }
 
-  [[nodiscard]] HostMemory allocate_host(std::size_t bytes) const { return {context_, chores_, bytes}; }
+  [[nodiscard]] Memory allocate_visible(std::size_t bytes) const {
+    auto memory = allocate_on_nvidia_host(adapter_, context_, chores_, bytes);
+    return memory ? std::move(*memory) : allocate(bytes);
+  }
+
+  [[nodiscard]] HostMemory allocate_host(std::size_t bytes) const {
+    cl_int status = CL_SUCCESS;
+    clhpp::Buffer buffer(context_, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, nullptr, &status);
+    check(as_shortage(status), "pinning host memory");
+    return {std::move(buffer), chores_, bytes};
+  }
 
   [[nodiscard]] Image create_image(const backend::ImageShape& shape) const {
     // NVIDIA's driver makes such an image, but refuses any copy that goes past its first layer.

@@ -26,6 +26,7 @@ inline std::uint64_t next_serial() noexcept {
   return last.fetch_add(1, std::memory_order_relaxed) + 1;
 }
 
+class HostMemory;
 class SharedStorage;
 
 struct Memory {
@@ -47,6 +48,7 @@ struct Memory {
   }
 
   std::shared_ptr<SharedStorage> storage;  ///< What `shared` points into. It must outlive the buffers.
+  std::shared_ptr<HostMemory> mapping;     ///< Or else this is.
   clhpp::Buffer buffer;
   clhpp::Buffer root;
   std::size_t bytes;
@@ -77,12 +79,10 @@ inline Memory borrow_memory(const clhpp::Context& context, cl_mem handle, std::s
 /// A buffer in host memory that stays mapped: OpenCL's only way to pinned memory.
 class HostMemory {
  public:
-  HostMemory(const clhpp::Context& context, const clhpp::CommandQueue& queue, std::size_t bytes) : queue_(&queue) {
+  HostMemory(clhpp::Buffer buffer, const clhpp::CommandQueue& queue, std::size_t bytes)
+      : queue_(&queue), buffer_(std::move(buffer)) {
     cl_int status = CL_SUCCESS;
-    buffer_ = clhpp::Buffer(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, nullptr, &status);
-    if (status == CL_SUCCESS) {
-      data_ = queue.enqueueMapBuffer(buffer_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, nullptr, nullptr, &status);
-    }
+    data_ = queue.enqueueMapBuffer(buffer_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, nullptr, nullptr, &status);
     check(as_shortage(status), "pinning host memory");
   }
 

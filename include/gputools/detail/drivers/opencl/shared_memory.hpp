@@ -1,8 +1,8 @@
 #ifndef GPUTOOLS_DETAIL_DRIVERS_OPENCL_SHARED_MEMORY_HPP
 #define GPUTOOLS_DETAIL_DRIVERS_OPENCL_SHARED_MEMORY_HPP
 
-// Buffers that the host may read and write in place, which spares a CPU device a command and a thread's wake-up for
-// each transfer. OpenCL 2.0 allows that for a buffer made on fine-grained shared virtual memory.
+// Buffers that the host may read and write in place, which spares a command for each transfer, and on a CPU a thread's
+// wake-up. OpenCL 2.0 allows that for a buffer made on fine-grained shared virtual memory.
 
 #include <gputools/detail/drivers/opencl/adapter.hpp>
 #include <gputools/detail/drivers/opencl/clhpp.hpp>
@@ -92,6 +92,28 @@ class SharedAllocator {
 
   bool usable_ = false;
 };
+
+/// NVIDIA's driver has no such memory, but can keep a buffer on the host, where kernels reach it over the bus. That
+/// suits a few bytes of results. Nothing if it cannot be had.
+inline std::optional<Memory> allocate_on_nvidia_host(const Adapter& adapter, const clhpp::Context& context,
+                                                     const clhpp::CommandQueue& queue, std::size_t bytes) {
+  using Create = cl_mem(CL_API_CALL*)(cl_context, cl_mem_flags, cl_bitfield, std::size_t, void*, cl_int*);
+  constexpr cl_bitfield located_on_host = 1;
+  if (!adapter.has("cl_nv_create_buffer") || api.find_extension == nullptr) return std::nullopt;
+  const auto create = reinterpret_cast<Create>(
+      api.find_extension(query<cl_platform_id>(adapter.device, CL_DEVICE_PLATFORM), "clCreateBufferNV"));
+  if (create == nullptr) return std::nullopt;
+  cl_int status = CL_SUCCESS;
+  Memory memory(clhpp::Buffer(create(context(), CL_MEM_READ_WRITE, located_on_host, bytes, nullptr, &status)), bytes);
+  if (status != CL_SUCCESS) return std::nullopt;
+  memory.mapping = std::make_shared<HostMemory>(memory.buffer, queue, bytes);
+  memory.shared = memory.mapping->data();
+  // Nothing promises that the mapping is the buffer itself and not a copy, so try it.
+  const std::byte mark = ~*memory.shared;
+  status = queue.enqueueWriteBuffer(memory.buffer, CL_TRUE, 0, 1, &mark);
+  if (status != CL_SUCCESS || queue.finish() != CL_SUCCESS || *memory.shared != mark) return std::nullopt;
+  return memory;
+}
 
 }  // namespace gputools::detail::ocl
 
