@@ -11,7 +11,7 @@ SERIES = (
     ("gputools, OpenCL", "opencl/add/gputools", "#0072b2", "6 4"),
     ("CUDA runtime, pooled", "cuda/add/runtime", "#009e73", ""),
     ("CuPy", "cuda/add/cupy", "#cc79a7", ""),
-    ("Plain driver calls", "cuda/add/raw", "#d55e00", ""),
+    ("Driver, live buffers", "cuda/add/raw", "#d55e00", ""),
     ("Boost.Compute", "opencl/add/boost", "#e69f00", "6 4"),
 )
 WIDTH, HEIGHT = 790, 400
