@@ -90,12 +90,11 @@ inline List<Given> checked_arguments(const GivenArguments& given, BlockCore* fau
   };
   add(Given::Kind::buffer, sizeof(FaultRecord::Words) / 8, 0, fault);
   add(Given::Kind::number, 1, legend);
-  for (const auto& part : {given.kept, given.direct}) {
-    for (const Given& each : part) {
-      const bool has_elements = each.kind == Given::Kind::buffer || each.kind == Given::Kind::local;
-      if (has_elements) add(Given::Kind::number, 1, each.count * each.element_size);
-      if (each.kind == Given::Kind::null) add(Given::Kind::number, 1, 0);
-    }
+  for (std::size_t i = 0; i < given.size(); ++i) {
+    const Given& each = given[i];
+    const bool has_elements = each.kind == Given::Kind::buffer || each.kind == Given::Kind::local;
+    if (has_elements) add(Given::Kind::number, 1, each.count * each.element_size);
+    if (each.kind == Given::Kind::null) add(Given::Kind::number, 1, 0);
   }
   return list;
 }
