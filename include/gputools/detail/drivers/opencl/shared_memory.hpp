@@ -106,7 +106,11 @@ inline std::optional<Memory> allocate_on_nvidia_host(const Adapter& adapter, con
   cl_int status = CL_SUCCESS;
   Memory memory(clhpp::Buffer(create(context(), CL_MEM_READ_WRITE, located_on_host, bytes, nullptr, &status)), bytes);
   if (status != CL_SUCCESS) return std::nullopt;
-  memory.mapping = std::make_shared<HostMemory>(memory.buffer, queue, bytes);
+  try {
+    memory.mapping = std::make_shared<HostMemory>(memory.buffer, queue, bytes);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
   memory.shared = memory.mapping->data();
   // Nothing promises that the mapping is the buffer itself and not a copy, so try it.
   const std::byte mark = ~*memory.shared;
