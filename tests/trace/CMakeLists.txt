@@ -1,3 +1,5 @@
+gputools_test(stamp_code stamp_code_test.cpp)
+
 find_package(Python3 QUIET COMPONENTS Interpreter)
 if(NOT Python3_FOUND)
   gputools_skip("the tests of tracing" python3)

@@ -76,6 +76,34 @@ class TraceTest(unittest.TestCase):
                 self.assertLess(around["ts"] - SLACK, kernels[0]["ts"])
                 self.assertLess(end(kernels[-1]), end(around) + SLACK)
 
+    def kernels(self) -> list[Event]:
+        return sorted((event for event in self.events() if event["cat"] == "kernel"), key=end)
+
+    def test_a_kernel_does_not_take_the_time_of_a_later_one_that_fills_the_device(self) -> None:
+        for backend in BACKENDS:
+            with self.subTest(backend):
+                self.run_traced("overlap", backend=backend)
+                narrow = [event["dur"] for event in self.kernels() if event["args"]["groups"][0] == 1]
+                wide = [event["dur"] for event in self.kernels() if event["args"]["groups"][0] != 1]
+                self.assertEqual((len(narrow), len(wide)), (200, 200))
+                self.assertLess(statistics.median(narrow) * 4, statistics.median(wide))
+
+    def test_a_kernel_lasts_until_its_slowest_group_ends(self) -> None:
+        for backend in BACKENDS:
+            with self.subTest(backend):
+                self.run_traced("uneven", backend=backend)
+                self.assertEqual([event["dur"] > 1000 for event in self.kernels()[400:]], [True] * 6)
+
+    def test_a_kernel_starts_after_the_one_that_it_waits_for_in_another_queue(self) -> None:
+        for backend in BACKENDS:
+            with self.subTest(backend):
+                untraced = self.run_traced("chain", backend=backend, trace="")
+                self.assertEqual(self.run_traced("chain", backend=backend), untraced)
+                kernels = self.kernels()
+                self.assertEqual(len({event["track"] for event in kernels}), 2)
+                overlaps = [(end(first) - second["ts"]) / first["dur"] for first, second in zip(kernels[::2], kernels[1::2])]
+                self.assertLess(statistics.median(overlaps), 0.25)
+
     def test_memory_is_bounded_in_a_long_run(self) -> None:
         for backend in BACKENDS:
             growth, _ = self.run_traced("long", "10000", backend=backend)

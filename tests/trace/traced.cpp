@@ -23,6 +23,10 @@ kernel void spin(global uint* p, uint rounds) {
   uint x = p[get_global_id(0)];
   for (uint i = 0; i < rounds; ++i) x = x * x + i;
   p[get_global_id(0)] = x;
+}
+kernel void spin_in_one(global uint* p, uint group, uint rounds) {
+  if (get_group_id(0) + get_num_groups(0) * (get_group_id(1) + get_num_groups(1) * get_group_id(2)) != group) return;
+  for (uint i = 0; i < rounds; ++i) *p = *p * *p + i;
 })");
 }
 
@@ -70,6 +74,48 @@ void burst() {
   });
 }
 
+// A back end may time a launch in another way once it has seen many like it. So these repeat themselves.
+constexpr int repeats = 200;
+
+/// A short run, and then one that fills the device for long.
+void overlap() {
+  const Program program = build();
+  const auto start = [&](std::size_t groups, unsigned rounds) {
+    return program.run_async([&](Scope& gpu) {
+      gpu.create_kernel("spin", groups, 256).run(gpu.create_buffer<unsigned>(groups * 256), rounds);
+    });
+  };
+  for (int i = 0; i < repeats; ++i) {
+    const unsigned rounds = program.device().is_gpu() ? 20'000 : 30;
+    const auto narrow = start(1, rounds);
+    const auto wide = start(program.device().compute_units() * 64, rounds);
+  }
+}
+
+/// Short launches, and then some in which only the first, a middle or the last group takes long.
+void uneven() {
+  build().run([](Scope& gpu) {
+    const auto buffer = gpu.create_buffer<unsigned>(1, 3);
+    const auto launch = [&](unsigned group, unsigned rounds) {
+      gpu.create_kernel("spin_in_one", 1600, 1).run(buffer, group, rounds);
+      gpu.create_kernel("spin_in_one", {1, 40, 40}, {1, 1, 1}).run(buffer, group, rounds);
+    };
+    for (int i = 0; i < repeats; ++i) launch(0, 1);
+    for (const unsigned group : {0U, 1234U, 1599U}) launch(group, 5'000'000);
+  });
+}
+
+/// Pairs of kernels in two queues, of which the second must wait for the first. Prints what they make.
+void chain() {
+  const Program program = build();
+  const auto buffer = program.run([](Scope& gpu) { return gpu.create_buffer<unsigned>(8, 3); });
+  for (int i = 0; i < repeats; ++i) {
+    const auto first = program.run_async([&](Scope& gpu) { spin(gpu, buffer, 200'000); });
+    const auto second = program.run_async([&](Scope& gpu) { spin(gpu, buffer, 200'001); });
+  }
+  std::printf("%u\n", program.run([&](Scope& gpu) { return gpu.read_buffer(buffer)[0]; }));
+}
+
 /// Prints what the second half of a long run adds to the peak memory, in KiB.
 void long_run(int launches) {
   const auto peak = [] {
@@ -113,6 +159,12 @@ int main(int argc, char** argv) {
     pipeline();
   } else if (scenario == "burst") {
     burst();
+  } else if (scenario == "overlap") {
+    overlap();
+  } else if (scenario == "uneven") {
+    uneven();
+  } else if (scenario == "chain") {
+    chain();
   } else if (scenario == "long") {
     long_run(std::stoi(argument));
   } else if (scenario == "ranges") {

@@ -67,6 +67,10 @@ struct Adapter {
 
 inline bool is_pocl(const Adapter& adapter) { return adapter.driver.starts_with("Portable Computing Language"); }
 
+inline bool has_nvidia_compiler(const Adapter& adapter) {
+  return adapter.info.vendor == Vendor::nvidia && !is_pocl(adapter);
+}
+
 /// A property of a CLHPP object.
 template <class T, class Object>
 T query(const Object& object, cl_uint name) {

@@ -35,10 +35,6 @@ inline std::string toolchain_of(const Adapter& adapter) {
   return text;
 }
 
-inline bool has_nvidia_compiler(const Adapter& adapter) {
-  return adapter.info.vendor == Vendor::nvidia && !is_pocl(adapter);
-}
-
 inline checks::Target check_target(const Adapter& adapter, const BuildOptions& options) {
   const OpenClDriver driver{has_nvidia_compiler(adapter), adapter.extensions, language_version(options)};
   const std::string version = query_text(adapter.device, CL_DEVICE_VERSION);  // Such as "OpenCL 3.0 CUDA".
@@ -79,7 +75,7 @@ class Compiler {
     const bool is_text = stored != nullptr && code.starts_with(text_marker);
     Built built =
         is_text ? compile(adapter_, context_, code.substr(std::string_view(text_marker).size()), flags + argument_info)
-                : load_code(code, flags);
+                : load_code(adapter_, context_(), code, flags);
     if (built.status == CL_OUT_OF_HOST_MEMORY || built.status == nvidia_fault) raise(built.status, "loading a binary");
     if (built.status != CL_SUCCESS) {
       throw BuildError(concat({"from_binary: the binary", stored != nullptr ? " for " + stored->target : "",
@@ -145,15 +141,6 @@ class Compiler {
     Built padded = compile(adapter_, context_, padding + text, flags + argument_info);
     if (padded.status != CL_SUCCESS) return take_parameters(kernels, ptx_kernels(code_of(adapter_, program), true));
     take_parameters(kernels, read_kernels(adapter_, padded.program));
-  }
-
-  [[nodiscard]] Built load_code(const std::string& code, const std::string& flags) const {
-    cl_device_id device = adapter_.device();
-    const auto* bytes = reinterpret_cast<const unsigned char*>(code.data());
-    const std::size_t size = code.size();
-    cl_int status = CL_SUCCESS;
-    clhpp::Program program(api.clCreateProgramWithBinary(context_(), 1, &device, &size, &bytes, nullptr, &status));
-    return status == CL_SUCCESS ? build_program(adapter_, std::move(program), flags) : Built{{}, status};
   }
 
   static void take_parameters(std::vector<backend::KernelSignature>& kernels,

@@ -11,7 +11,6 @@
 #include <gputools/detail/drivers/opencl/shared_memory.hpp>
 
 #include <array>
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <mutex>
@@ -136,8 +135,6 @@ class Context {
     check(status, "creating a sampler");
     return kept();
   }
-
-  std::atomic<unsigned> stopwatches{0};  ///< How many of its queues are being traced.
 
  private:
   /// Unless it is asked for host memory, PoCL allocates at first use, and aborts if the host is full by then.

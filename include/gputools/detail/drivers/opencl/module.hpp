@@ -5,12 +5,14 @@
 #include <gputools/backend/command.hpp>
 #include <gputools/detail/drivers/opencl/adapter.hpp>
 #include <gputools/detail/drivers/opencl/clhpp.hpp>
+#include <gputools/detail/drivers/opencl/memory.hpp>
 #include <gputools/detail/drivers/opencl/program.hpp>
-#include <gputools/detail/support/list.hpp>
+#include <gputools/detail/drivers/opencl/stamped_program.hpp>
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <mutex>
 #include <string>
 #include <utility>
@@ -22,8 +24,13 @@ namespace gputools::detail::ocl {
 
 class Function {
  public:
-  Function(const Adapter& adapter, const clhpp::Program& program, const backend::KernelSignature& signature)
-      : name(signature.name), parameters(signature.parameters), runs_linker(is_pocl(adapter)) {
+  Function(const Adapter& adapter, const clhpp::Program& program, const backend::KernelSignature& signature,
+           StampedProgram* stamped)
+      : name(signature.name),
+        parameters(signature.parameters),
+        runs_linker(is_pocl(adapter)),
+        signature_(signature),
+        stamped_program_(stamped) {
     constexpr const char* doing = "loading a kernel";
     cl_int status = CL_SUCCESS;
     cl_ulong local_bytes = 0;
@@ -40,36 +47,31 @@ class Function {
 
   [[nodiscard]] backend::KernelLimits limits() const noexcept { return limits_; }
 
+  /// The same kernel of the StampedProgram; null if there is none.
+  Function* stamped(const Adapter& adapter) {
+    const std::lock_guard lock(mutex);
+    if (StampedProgram* program = std::exchange(stamped_program_, nullptr);
+        program != nullptr && program->get()() != nullptr) {
+      stamped_ = std::make_unique<Function>(adapter, program->get(), signature_, nullptr);
+    }
+    return stamped_.get();
+  }
+
   const std::string& name;
   const std::vector<backend::Parameter>& parameters;
   const bool runs_linker;  ///< Whether a launch may start a child process.
+  const std::uint64_t serial = next_serial();
   std::size_t safe_group_size = 0;
   std::mutex mutex;  ///< A kernel holds its arguments, so it is locked from the first of them to the launch.
   clhpp::Kernel kernel;
   std::array<std::uint64_t, 32> held{};  ///< For its first arguments, the serial of the whole buffer that is set, or 0.
 
  private:
+  const backend::KernelSignature& signature_;
   backend::KernelLimits limits_;
+  StampedProgram* stamped_program_;  ///< Null once it has been asked.
+  std::unique_ptr<Function> stamped_;
 };
-
-/// A program's binary; empty if the driver gives none. Some give one for each of the platform's devices.
-inline std::string code_of(const Adapter& adapter, const clhpp::Program& program) {
-  if (is_pocl(adapter)) check_can_wait_for_children();
-  const auto devices = query<std::vector<cl_device_id>>(program, CL_PROGRAM_DEVICES);
-  const auto sizes = query<std::vector<std::size_t>>(program, CL_PROGRAM_BINARY_SIZES);
-  std::vector<std::string> binaries(sizes.size());
-  List<char*> places(sizes.size());
-  std::size_t own = sizes.size();
-  for (std::size_t i = 0; i < sizes.size(); ++i) {
-    binaries[i].resize(sizes[i]);
-    places[i] = binaries[i].data();
-    if (i < devices.size() && devices[i] == adapter.device() && sizes[i] != 0) own = i;
-  }
-  if (own == sizes.size()) return {};
-  check(api.clGetProgramInfo(program(), CL_PROGRAM_BINARIES, places.size() * sizeof(char*), places.data(), nullptr),
-        "fetching a program's binary");
-  return std::move(binaries[own]);
-}
 
 class Module {
  public:
@@ -80,7 +82,9 @@ class Module {
         program_(std::move(program)),
         info_(std::move(info)),
         code_(std::move(code)),
-        cache_form_(std::move(cache_form)) {}
+        cache_form_(std::move(cache_form)) {
+    if (has_nvidia_compiler(adapter)) stamped_ = std::make_unique<StampedProgram>(adapter, program_, info_.flags);
+  }
 
   [[nodiscard]] const backend::ModuleInfo& info() const noexcept { return info_; }
 
@@ -89,7 +93,7 @@ class Module {
   [[nodiscard]] std::string code_to_cache() const { return cache_form_.empty() ? code() : cache_form_; }
 
   [[nodiscard]] Function function(const backend::KernelSignature& kernel) const {
-    return {*adapter_, program_, kernel};
+    return {*adapter_, program_, kernel, stamped_.get()};
   }
 
  private:
@@ -98,6 +102,7 @@ class Module {
   backend::ModuleInfo info_;
   std::string code_;
   std::string cache_form_;
+  std::unique_ptr<StampedProgram> stamped_;
 };
 
 }  // namespace gputools::detail::ocl

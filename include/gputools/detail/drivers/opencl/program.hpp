@@ -3,11 +3,13 @@
 
 #include <gputools/detail/drivers/opencl/adapter.hpp>
 #include <gputools/detail/drivers/opencl/clhpp.hpp>
+#include <gputools/detail/support/list.hpp>
 
 #include <csignal>
 #include <cstddef>
 #include <string>
 #include <utility>
+#include <vector>
 
 #if GPUTOOLS_HAS_OPENCL
 
@@ -57,6 +59,34 @@ inline Built compile(const Adapter& adapter, const clhpp::Context& context, cons
     check(built.status, "building a program");
   }
   return built;
+}
+
+inline Built load_code(const Adapter& adapter, cl_context context, const std::string& code, const std::string& flags) {
+  cl_device_id device = adapter.device();
+  const auto* bytes = reinterpret_cast<const unsigned char*>(code.data());
+  const std::size_t size = code.size();
+  cl_int status = CL_SUCCESS;
+  clhpp::Program program(api.clCreateProgramWithBinary(context, 1, &device, &size, &bytes, nullptr, &status));
+  return status == CL_SUCCESS ? build_program(adapter, std::move(program), flags) : Built{{}, status};
+}
+
+/// A program's binary; empty if the driver gives none. Some give one for each of the platform's devices.
+inline std::string code_of(const Adapter& adapter, const clhpp::Program& program) {
+  if (is_pocl(adapter)) check_can_wait_for_children();
+  const auto devices = query<std::vector<cl_device_id>>(program, CL_PROGRAM_DEVICES);
+  const auto sizes = query<std::vector<std::size_t>>(program, CL_PROGRAM_BINARY_SIZES);
+  std::vector<std::string> binaries(sizes.size());
+  List<char*> places(sizes.size());
+  std::size_t own = sizes.size();
+  for (std::size_t i = 0; i < sizes.size(); ++i) {
+    binaries[i].resize(sizes[i]);
+    places[i] = binaries[i].data();
+    if (i < devices.size() && devices[i] == adapter.device() && sizes[i] != 0) own = i;
+  }
+  if (own == sizes.size()) return {};
+  check(api.clGetProgramInfo(program(), CL_PROGRAM_BINARIES, places.size() * sizeof(char*), places.data(), nullptr),
+        "fetching a program's binary");
+  return std::move(binaries[own]);
 }
 
 }  // namespace gputools::detail::ocl

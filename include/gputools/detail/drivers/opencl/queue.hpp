@@ -4,6 +4,7 @@
 #include <gputools/backend/command.hpp>
 #include <gputools/detail/drivers/opencl/clhpp.hpp>
 #include <gputools/detail/drivers/opencl/context.hpp>
+#include <gputools/detail/drivers/opencl/lap.hpp>
 #include <gputools/detail/drivers/opencl/memory.hpp>
 #include <gputools/detail/drivers/opencl/module.hpp>
 #include <gputools/detail/front/interface.hpp>
@@ -14,7 +15,6 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
@@ -57,28 +57,14 @@ struct Event {
 
 using Timer = Event;
 
-/// When a finished command reached `stage`, on the device's clock.
-inline std::chrono::nanoseconds device_time(const clhpp::Event& event, cl_profiling_info stage) {
-  cl_ulong time = 0;
-  check(event.getProfilingInfo(stage, &time), "reading a timer");
-  return std::chrono::nanoseconds(time);
-}
+/// Takes a queue's launches over while a lap is running.
+class Launcher : Immovable {
+ public:
+  virtual void launch(Function& function, const backend::Launch& launch, Lap& lap) = 0;
 
-/// The events of the first and the last command that a Stopwatch times as one.
-struct Lap {
-  [[gnu::noinline]] clhpp::Event* next() {
-    if (last() == nullptr) queued = std::chrono::steady_clock::now();
-    if (first() == nullptr) first = last;
-    last = {};
-    return &last;
-  }
-
-  std::chrono::steady_clock::time_point queued{};  ///< When the first was.
-  clhpp::Event first{};                            ///< Null if it is also the last.
-  clhpp::Event last{};
-  bool may_stamp = false;    ///< Whether a launch may go without an event.
-  bool needs_stamp = false;  ///< Whether one did.
-  std::size_t stamp = 0;
+ protected:
+  Launcher() = default;
+  ~Launcher() = default;
 };
 
 class Queue : Immovable {
@@ -88,12 +74,6 @@ class Queue : Immovable {
   explicit Queue(Context& context) : context_(context), queue_(context.create_queue(CL_QUEUE_PROFILING_ENABLE)) {}
 
   [[nodiscard]] cl_command_queue handle() const noexcept { return queue_(); }
-
-  /// While another library may queue work here, what comes before a launch is not known.
-  void set_exposed(bool exposed) noexcept {
-    exposed_ = exposed;
-    interrupt();
-  }
 
   void write(const Memory& memory, std::size_t offset, std::span<const std::byte> data) {
     check_work(queue_.enqueueWriteBuffer(memory.buffer, CL_TRUE, offset, data.size(), data.data(), nullptr, kept()),
@@ -178,50 +158,19 @@ class Queue : Immovable {
   }
 
   void launch(Function& function, const backend::Launch& launch) {
-    if (function.runs_linker) check_can_wait_for_children();
-    const auto& group = launch.group_size;
-    const std::array items{launch.groups[0] * group[0], launch.groups[1] * group[1], launch.groups[2] * group[2]};
-    const OnExit release_parts([this] { parts_.clear(); });
-    const std::lock_guard lock(function.mutex);
-    bool has_parts = false;
-    for (std::size_t index = 0; index < launch.arguments.size(); ++index) {
-      has_parts = has_parts || needs_part(function, index, launch.arguments[index]);
-    }
-    for (cl_uint index = 0; index < launch.arguments.size(); ++index) {
-      const bool tracked = index < function.held.size();
-      const Memory* memory = memory_of(launch.arguments[index]);
-      const bool whole = memory != nullptr && !(has_parts && has_part(function, memory, launch.arguments));
-      const std::uint64_t serial = whole ? memory->serial : 0;
-      if (tracked && whole && function.held[index] == serial) continue;
-      if (tracked) function.held[index] = 0;
-      const cl_int status = set_argument(function.kernel, index, launch.arguments[index], whole);
-      if (status != CL_SUCCESS) refuse_argument(function, index, status);
-      if (tracked) function.held[index] = serial;
-    }
-    cl_event* const event = lap_ != nullptr && lap_->may_stamp ? nullptr : kept_handle();
-    const cl_int status =
-        api.clEnqueueNDRangeKernel(queue_(), function.kernel(), launch.dimensions,
-                                   launch.global_offset != corner ? launch.global_offset.data() : nullptr, items.data(),
-                                   group.data(), 0, nullptr, event);
-    if (status != CL_SUCCESS) refuse_launch(function, group[0] * group[1] * group[2], status);
-    if (lap_ == nullptr) return;
-    lap_->needs_stamp = event == nullptr;
-    after_launch_.store(!exposed_, std::memory_order_relaxed);
+    launcher_ != nullptr ? launcher_->launch(function, launch, *lap_) : enqueue(function, launch, kept_handle());
   }
 
   void signal(Event& event) {
-    interrupt();
     check(queue_.enqueueMarkerWithWaitList(nullptr, &event.event), "recording an event");
     flush();
   }
 
   void wait_for(const Event& event) {
-    interrupt();
     check(api.clEnqueueBarrierWithWaitList(queue_(), 1, &event.event(), nullptr), "ordering two runs");
   }
 
   void wait() {
-    interrupt();
     const cl_int status = queue_.finish();
     // The caller takes the queue to be empty either way, so make sure if the device still works.
     if (status != CL_SUCCESS) queue_.finish();
@@ -243,11 +192,38 @@ class Queue : Immovable {
   }
 
  private:
+  friend class LaunchTimer;
   friend class Stopwatch;
 
   static constexpr std::array<std::size_t, 3> corner{};
 
-  void interrupt() noexcept { after_launch_.store(false, std::memory_order_relaxed); }
+  void enqueue(Function& function, const backend::Launch& launch, cl_event* event) {
+    if (function.runs_linker) check_can_wait_for_children();
+    const auto& group = launch.group_size;
+    const std::array items{launch.groups[0] * group[0], launch.groups[1] * group[1], launch.groups[2] * group[2]};
+    const OnExit release_parts([this] { parts_.clear(); });
+    const std::lock_guard lock(function.mutex);
+    bool has_parts = false;
+    for (std::size_t index = 0; index < launch.arguments.size(); ++index) {
+      has_parts = has_parts || needs_part(function, index, launch.arguments[index]);
+    }
+    for (cl_uint index = 0; index < launch.arguments.size(); ++index) {
+      const bool tracked = index < function.held.size();
+      const Memory* memory = memory_of(launch.arguments[index]);
+      const bool whole = memory != nullptr && !(has_parts && has_part(function, memory, launch.arguments));
+      const std::uint64_t serial = whole ? memory->serial : 0;
+      if (tracked && whole && function.held[index] == serial) continue;
+      if (tracked) function.held[index] = 0;
+      const cl_int status = set_argument(function.kernel, index, launch.arguments[index], whole);
+      if (status != CL_SUCCESS) refuse_argument(function, index, status);
+      if (tracked) function.held[index] = serial;
+    }
+    const cl_int status =
+        api.clEnqueueNDRangeKernel(queue_(), function.kernel(), launch.dimensions,
+                                   launch.global_offset != corner ? launch.global_offset.data() : nullptr, items.data(),
+                                   group.data(), 0, nullptr, event);
+    if (status != CL_SUCCESS) refuse_launch(function, group[0] * group[1] * group[2], status);
+  }
 
   /// Where the next command is to put its event; null unless a lap is running.
   clhpp::Event* kept() { return lap_ == nullptr ? nullptr : lap_->next(); }
@@ -354,8 +330,7 @@ class Queue : Immovable {
   Context& context_;
   clhpp::CommandQueue queue_;
   Lap* lap_ = nullptr;
-  std::atomic<bool> after_launch_{false};  ///< Whether a timed launch was queued last. Any thread may wait or signal.
-  bool exposed_ = false;
+  Launcher* launcher_ = nullptr;
   List<Part> parts_;  ///< The sub-buffers of the launch in hand.
 };
 

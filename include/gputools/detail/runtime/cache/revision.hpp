@@ -8,7 +8,7 @@
 namespace gputools::detail {
 
 /// A checksum of the code that builds kernels. It is part of every key, so a change there is a miss.
-inline constexpr std::uint64_t compiler_revision = 0xFBD59DC3F3B428F9;
+inline constexpr std::uint64_t compiler_revision = 0xC2E69BAFB3368284;
 
 }  // namespace gputools::detail
 
