@@ -101,7 +101,8 @@ class TraceTest(unittest.TestCase):
                 self.assertEqual(self.run_traced("chain", backend=backend), untraced)
                 kernels = self.kernels()
                 self.assertEqual(len({event["track"] for event in kernels}), 2)
-                overlaps = [(end(first) - second["ts"]) / first["dur"] for first, second in zip(kernels[::2], kernels[1::2])]
+                pairs = zip(kernels[::2], kernels[1::2])
+                overlaps = [(end(first) - second["ts"]) / first["dur"] for first, second in pairs]
                 self.assertLess(statistics.median(overlaps), 0.25)
 
     def test_memory_is_bounded_in_a_long_run(self) -> None:

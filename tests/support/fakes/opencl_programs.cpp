@@ -44,6 +44,7 @@ cl_int program_info(cl_program program, cl_program_info name, const Reply& reply
     sizes.push_back(binaries.back().size());
   }
   if (name == CL_PROGRAM_NUM_KERNELS) return reply.one(code_of(program).symbols.size());
+  if (name == CL_PROGRAM_CONTEXT) return reply.one(get<Program>(program)->context);
   if (name == CL_PROGRAM_DEVICES) return reply.list(devices_of(program));
   if (name == CL_PROGRAM_BINARY_SIZES) return reply.list(sizes);
   demand(name == CL_PROGRAM_BINARIES && reply.room >= sizes.size() * sizeof(char*), "each device must have a place");

@@ -2,6 +2,7 @@
 #define GPUTOOLS_DETAIL_DRIVERS_OPENCL_LAP_HPP
 
 #include <gputools/backend/command.hpp>
+#include <gputools/detail/drivers/opencl/adapter.hpp>
 #include <gputools/detail/drivers/opencl/clhpp.hpp>
 
 #include <chrono>

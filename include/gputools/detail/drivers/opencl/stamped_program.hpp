@@ -5,6 +5,7 @@
 #include <gputools/detail/drivers/opencl/clhpp.hpp>
 #include <gputools/detail/drivers/opencl/program.hpp>
 #include <gputools/detail/drivers/opencl/stamp_code.hpp>
+#include <gputools/detail/front/interface.hpp>
 #include <gputools/settings.hpp>
 
 #include <mutex>
