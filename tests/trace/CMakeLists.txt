@@ -1,4 +1,4 @@
-gputools_test(stamp_code stamp_code_test.cpp)
+gputools_test(trace_parts epoch_test.cpp stamp_code_test.cpp)
 
 find_package(Python3 QUIET COMPONENTS Interpreter)
 if(NOT Python3_FOUND)

@@ -9,6 +9,7 @@ using namespace gputools::detail::ocl;
 
 TEST_CASE("each kernel gets the stamps' parameters, and leaves by their code wherever it returns") {
   const std::string before = R"(.global .align 1 .b8 _$_str[2] = {120, 0};
+    .global .align 4 .b8 __cudart_i2opi_f[2] = {65, 144};
     .func helper(.param .b32 x) { ld.global.u32 %r1, [%rd1]; ret; }  // .entry fake() { ret; }
     .entry one(.param .u64 .ptr .global .align 4 p)";
   CHECK(with_stamps(before + ") .reqntid 8, 1, 1 { @%p1 ret; { call helper, (a); } ret; } .entry none() { ret; }" +

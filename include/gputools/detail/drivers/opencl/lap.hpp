@@ -4,6 +4,7 @@
 #include <gputools/backend/command.hpp>
 #include <gputools/detail/drivers/opencl/adapter.hpp>
 #include <gputools/detail/drivers/opencl/clhpp.hpp>
+#include <gputools/detail/drivers/opencl/epoch.hpp>
 
 #include <chrono>
 #include <cstddef>
@@ -33,12 +34,12 @@ struct Lap {
   }
 
   /// What the events say, on the host's clock. Nothing until they are done.
-  [[gnu::noinline]] std::optional<backend::Interval> times(bool wait) const {
+  [[gnu::noinline]] std::optional<backend::Interval> times(Epoch& known, bool wait) const {
     if (last() == nullptr) return backend::Interval{};
     if (wait) check(last.wait(), "reading a timer");
     if (query<cl_int>(last, CL_EVENT_COMMAND_EXECUTION_STATUS) > CL_COMPLETE) return std::nullopt;
     const clhpp::Event& earliest = first() != nullptr ? first : last;
-    const auto epoch = queued - device_time(earliest, CL_PROFILING_COMMAND_QUEUED);
+    const auto epoch = known.after_reading(queued, device_time(earliest, CL_PROFILING_COMMAND_QUEUED));
     return backend::Interval{epoch + device_time(earliest, CL_PROFILING_COMMAND_START),
                              epoch + device_time(last, CL_PROFILING_COMMAND_END)};
   }

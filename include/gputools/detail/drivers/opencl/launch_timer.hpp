@@ -35,8 +35,8 @@ class LaunchTimer final : public Launcher {
     queue_.enqueue(function, launch, queue_.kept_handle());
   }
 
-  std::optional<backend::Interval> read(const Lap& lap, bool wait) {
-    const auto times = lap.stamp ? read_stamped(lap, *lap.stamp, wait) : lap.times(wait);
+  std::optional<backend::Interval> read(const Lap& lap, Epoch& events, bool wait) {
+    const auto times = lap.stamp ? read_stamped(lap, *lap.stamp, events, wait) : lap.times(events, wait);
     if (!times) return std::nullopt;
     if (was_short_.size() >= most_kinds) was_short_ = {};
     was_short_[lap.kind] = times->end - times->start < short_time;
@@ -69,10 +69,10 @@ class LaunchTimer final : public Launcher {
     return false;  // This form may need too many registers. Any other cause shows again.
   }
 
-  std::optional<backend::Interval> read_stamped(const Lap& lap, std::size_t number, bool wait) {
+  std::optional<backend::Interval> read_stamped(const Lap& lap, std::size_t number, Epoch& events, bool wait) {
     const auto times = stamps_.read(number, wait);
     if (!times) return std::nullopt;
-    if (lap.last() != nullptr) epoch_ = lap.times(true).value_or(backend::Interval{}).end - times->end;
+    if (lap.last() != nullptr) epoch_ = lap.times(events, true).value_or(backend::Interval{}).end - times->end;
     return backend::Interval{epoch_ + times->start, epoch_ + times->end};
   }
 
@@ -81,7 +81,7 @@ class LaunchTimer final : public Launcher {
   Table<std::uint64_t> was_short_;  ///< Of the latest lap that has been read, for each kind.
   List<backend::Argument> arguments_;
   Clock::time_point last_anchor_{};
-  Clock::time_point epoch_{};  ///< When the GPU's clock read 0.
+  Clock::time_point epoch_{};  ///< When the stamps' clock read 0.
 };
 
 }  // namespace gputools::detail::ocl

@@ -69,6 +69,10 @@ $stamp_exit:
 )";
 static_assert(stamp_slots * 8 == 16384 && stamp_rows == 1 + 16);
 
+inline bool is_reserved(std::string_view declaration) noexcept {
+  return declaration.find(" __") != std::string_view::npos || declaration.find(" _$") != std::string_view::npos;
+}
+
 /// `ptx` with kernels that stamp their start and end. Empty if a second copy of it would not do as the first, because
 /// it has variables, or if a thread may end without a `ret`.
 [[gnu::cold]] inline std::string with_stamps(std::string_view ptx) {
@@ -88,8 +92,8 @@ static_assert(stamp_slots * 8 == 16384 && stamp_rows == 1 + 16);
     if (word == "exit") return {};
     if (place == Place::outside) {
       if (word == ".entry") place = Place::head;
-      const bool is_variable = word == ".global" && depth == 0;
-      if (is_variable && ptx.find("_$_str", at) > ptx.find(';', at)) return {};  // That is the text of a `printf`.
+      // The compiler's own are constant: the text of a `printf`, and the tables of `sin`.
+      if (word == ".global" && depth == 0 && !is_reserved(ptx.substr(at, ptx.find(';', at) - at))) return {};
     } else if (place == Place::body) {
       if (word == "ret") replace("bra ", "$stamp_exit");
       if (depth != 0) continue;

@@ -39,11 +39,12 @@ class Stopwatch : Immovable {
   }
 
   std::optional<backend::Interval> read(const Lap& lap, bool wait) {
-    return timer_ ? timer_->read(lap, wait) : lap.times(wait);
+    return timer_ ? timer_->read(lap, epoch_, wait) : lap.times(epoch_, wait);
   }
 
  private:
   Queue& queue_;
+  Epoch epoch_;
   std::optional<LaunchTimer> timer_;
 };
 
