@@ -34,7 +34,6 @@ OTHER_RIVALS = [
 ]
 COSTS = {
     "A launch, µs": "launch/gputools",
-    "A launch under `GPUTOOLS_TRACE`, µs": "launch/traced",
     "An empty run, µs": "empty_run/gputools",
     "Creating and freeing a buffer, µs": "buffer/gputools",
     "Heap allocations in a launch": "launch/gputools/allocations",

@@ -2,8 +2,6 @@
 
 #include "with_gputools.hpp"
 
-#include <gputools/settings.hpp>
-
 #include <embedded/add_cl.hpp>
 #include "obvious_add.hpp"
 
@@ -114,11 +112,6 @@ void add_gputools_cases(const Target& target, const gputools::Device& device) {
   });
   add_case(target, "launch/gputools", [=](State& state) {
     launch(state, built().program, false);
-  })->Repetitions(many_repetitions);
-  add_case(target, "launch/traced", [=](State& state) {
-    gputools::configure({.trace = "/dev/null"});
-    launch(state, built().program, false);
-    gputools::configure({});
   })->Repetitions(many_repetitions);
   add_case(target, "empty_run/gputools", [=](State& state) { empty_run(state, built().program); });
   add_case(target, "buffer/gputools", [=](State& state) { create_and_free(state, built().program); });

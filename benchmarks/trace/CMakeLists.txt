@@ -1,0 +1,1 @@
+gputools_example(bench_trace main.cpp)
