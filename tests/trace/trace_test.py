@@ -99,11 +99,30 @@ class TraceTest(unittest.TestCase):
             with self.subTest(backend):
                 untraced = self.run_traced("chain", backend=backend, trace="")
                 self.assertEqual(self.run_traced("chain", backend=backend), untraced)
+                self.check_chain()
+
+    @unittest.skipUnless("opencl" in BACKENDS, "needs OpenCL")
+    def test_a_kernel_starts_after_what_the_user_has_put_in_its_queue(self) -> None:
+        self.run_traced("native chain", backend="opencl")
+        self.check_chain()
+
+    def check_chain(self) -> None:
+        kernels = self.kernels()
+        self.assertEqual(len({event["track"] for event in kernels}), 2)
+        pairs = zip(kernels[::2], kernels[1::2])
+        overlaps = [(end(first) - second["ts"]) / first["dur"] for first, second in pairs]
+        self.assertLess(statistics.median(overlaps), 0.25)
+
+    def test_a_kernel_includes_neither_a_pause_nor_the_kernel_before_it(self) -> None:
+        for backend in BACKENDS:
+            with self.subTest(backend):
+                self.run_traced("paced", backend=backend)
                 kernels = self.kernels()
-                self.assertEqual(len({event["track"] for event in kernels}), 2)
-                pairs = zip(kernels[::2], kernels[1::2])
-                overlaps = [(end(first) - second["ts"]) / first["dur"] for first, second in pairs]
-                self.assertLess(statistics.median(overlaps), 0.25)
+                self.assertEqual(len(kernels), 30)
+                firsts, seconds = (min(event["dur"] for event in kernels[start::2]) for start in (2, 3))
+                self.assertAlmostEqual(firsts / seconds, 1, delta=0.4)
+                pauses = [after["ts"] - end(before) for before, after in zip(kernels[1::2], kernels[2::2])]
+                self.assertGreater(statistics.median(pauses), 20_000 - SLACK)
 
     def test_memory_is_bounded_in_a_long_run(self) -> None:
         for backend in BACKENDS:

@@ -7,6 +7,7 @@
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <gputools/detail/drivers/opencl/api.hpp>
 #include <gputools/gputools.hpp>
 #include <gputools/trace.hpp>
 #include <string>
@@ -116,6 +117,36 @@ void chain() {
   std::printf("%u\n", program.run([&](Scope& gpu) { return gpu.read_buffer(buffer)[0]; }));
 }
 
+/// Pairs of equal kernels in a row, with a pause after each pair.
+void paced() {
+  build().run([](Scope& gpu) {
+    const auto buffer = gpu.create_buffer<unsigned>(8, 3);
+    for (int i = 0; i < 15; ++i) {
+      for (int j = 0; j < 2; ++j) spin(gpu, buffer, 500'000);
+      gpu.wait();
+      std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    }
+  });
+}
+
+/// Pairs of kernels in two OpenCL queues, of which the user's own calls make the second wait for the first.
+void native_chain() {
+  const Program program = build();
+  const auto& driver = detail::ocl::api;
+  for (int i = 0; i < 15; ++i) {
+    cl_event done = nullptr;
+    const auto first = program.run_async([&](Scope& gpu) {
+      spin(gpu, gpu.create_buffer<unsigned>(8), 500'000);
+      driver.clEnqueueMarkerWithWaitList(OpenCL::native_handle(gpu), 0, nullptr, &done);
+    });
+    program.run([&](Scope& gpu) {
+      driver.clEnqueueBarrierWithWaitList(OpenCL::native_handle(gpu), 1, &done, nullptr);
+      spin(gpu, gpu.create_buffer<unsigned>(8), 500'000);
+    });
+    driver.clReleaseEvent(done);
+  }
+}
+
 /// Prints what the second half of a long run adds to the peak memory, in KiB.
 void long_run(int launches) {
   const auto peak = [] {
@@ -165,6 +196,10 @@ int main(int argc, char** argv) {
     uneven();
   } else if (scenario == "chain") {
     chain();
+  } else if (scenario == "native chain") {
+    native_chain();
+  } else if (scenario == "paced") {
+    paced();
   } else if (scenario == "long") {
     long_run(std::stoi(argument));
   } else if (scenario == "ranges") {

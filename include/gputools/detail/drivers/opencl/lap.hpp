@@ -40,7 +40,7 @@ struct Lap {
     if (query<cl_int>(last, CL_EVENT_COMMAND_EXECUTION_STATUS) > CL_COMPLETE) return std::nullopt;
     const clhpp::Event& earliest = first() != nullptr ? first : last;
     const auto epoch = known.after_reading(queued, device_time(earliest, CL_PROFILING_COMMAND_QUEUED));
-    return backend::Interval{epoch + device_time(earliest, CL_PROFILING_COMMAND_START),
+    return backend::Interval{is_marker ? queued : epoch + device_time(earliest, CL_PROFILING_COMMAND_START),
                              epoch + device_time(last, CL_PROFILING_COMMAND_END)};
   }
 
@@ -50,6 +50,7 @@ struct Lap {
 
   // The rest is for a LaunchTimer.
   std::uint64_t kind = 0;              ///< The same for launches of one kernel on grids of about one size.
+  bool is_marker = false;              ///< Whether the event is not the launch's own, but that of a marker after it.
   std::optional<std::size_t> stamp{};  ///< The launch's number, if its kernel timed itself.
 };
 

@@ -8,38 +8,48 @@
 #include <gputools/detail/support/list.hpp>
 #include <gputools/detail/support/table.hpp>
 
+#include <algorithm>
 #include <bit>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <utility>
 
 #if GPUTOOLS_HAS_OPENCL
 
 namespace gputools::detail::ocl {
 
 /// Times a queue's launches on NVIDIA's driver, where an event takes twice as long as the launch. So a kernel that was
-/// short when it was last timed runs in a form that times itself. Any other gets an event, since the driver schedules
-/// the other form's code a little differently, which would show in a long kernel's time.
+/// short when it was last timed runs in a form that times itself. The driver schedules that form's code a little
+/// differently, which would show in a long kernel's time. So a long one runs unchanged, and is followed by a marker,
+/// which the host queues while it runs. A marker tells only the end, so a launch that may have to wait for work that
+/// has no lap gets an event, as does the first of its kind.
 class LaunchTimer final : public Launcher {
   using Clock = std::chrono::steady_clock;
 
  public:
   explicit LaunchTimer(Queue& queue) : queue_(queue), stamps_(queue.context_, queue) {}
 
+  void count_command() noexcept { stamps_.count_command(); }
+
   void launch(Function& function, const backend::Launch& launch, Lap& lap) override {
     const std::size_t groups = launch.groups[0] * launch.groups[1] * launch.groups[2];
     lap.kind = function.serial << 8 | static_cast<unsigned>(std::bit_width(groups));
     const bool* is_short = was_short_.find(lap.kind);
+    const bool follows_unseen_work = std::exchange(queue_.has_waited_, false) || queue_.exposed_;
     if (is_short != nullptr && *is_short && groups <= most_groups && launch_stamped(function, launch, lap)) return;
-    queue_.enqueue(function, launch, queue_.kept_handle());
+    lap.is_marker = is_short != nullptr && !*is_short && !follows_unseen_work;
+    queue_.enqueue(function, launch, lap.is_marker ? nullptr : queue_.kept_handle());
+    if (lap.is_marker) queue_.queue_.enqueueMarkerWithWaitList(nullptr, lap.next());  // A failure only loses the lap.
   }
 
   std::optional<backend::Interval> read(const Lap& lap, Epoch& events, bool wait) {
     const auto times = lap.stamp ? read_stamped(lap, *lap.stamp, events, wait) : lap.times(events, wait);
     if (!times) return std::nullopt;
     if (was_short_.size() >= most_kinds) was_short_ = {};
-    was_short_[lap.kind] = times->end - times->start < short_time;
+    was_short_[lap.kind] = times->end - std::max(times->start, last_end_) < short_time;
+    last_end_ = times->end;
     return times;
   }
 
@@ -81,6 +91,7 @@ class LaunchTimer final : public Launcher {
   Table<std::uint64_t> was_short_;  ///< Of the latest lap that has been read, for each kind.
   List<backend::Argument> arguments_;
   Clock::time_point last_anchor_{};
+  Clock::time_point last_end_{};
   Clock::time_point epoch_{};  ///< When the stamps' clock read 0.
 };
 

@@ -75,6 +75,8 @@ class Queue : Immovable {
 
   [[nodiscard]] cl_command_queue handle() const noexcept { return queue_(); }
 
+  void set_exposed(bool exposed) noexcept { exposed_ = exposed; }
+
   void write(const Memory& memory, std::size_t offset, std::span<const std::byte> data) {
     check_work(queue_.enqueueWriteBuffer(memory.buffer, CL_TRUE, offset, data.size(), data.data(), nullptr, kept()),
                context_.adapter());
@@ -161,12 +163,14 @@ class Queue : Immovable {
     launcher_ != nullptr ? launcher_->launch(function, launch, *lap_) : enqueue(function, launch, kept_handle());
   }
 
+  /// A barrier does as a marker in an in-order queue. On NVIDIA's driver it is 7 µs quicker, but its times are wrong.
   void signal(Event& event) {
-    check(queue_.enqueueMarkerWithWaitList(nullptr, &event.event), "recording an event");
+    check(queue_.enqueueBarrierWithWaitList(nullptr, &event.event), "recording an event");
     flush();
   }
 
   void wait_for(const Event& event) {
+    has_waited_ = true;
     check(api.clEnqueueBarrierWithWaitList(queue_(), 1, &event.event(), nullptr), "ordering two runs");
   }
 
@@ -179,7 +183,8 @@ class Queue : Immovable {
 
   Timer start_timer() {
     Timer start(context_);
-    signal(start);
+    check(queue_.enqueueMarkerWithWaitList(nullptr, &start.event), "recording an event");
+    flush();
     return start;
   }
 
@@ -331,7 +336,9 @@ class Queue : Immovable {
   clhpp::CommandQueue queue_;
   Lap* lap_ = nullptr;
   Launcher* launcher_ = nullptr;
-  List<Part> parts_;  ///< The sub-buffers of the launch in hand.
+  bool exposed_ = false;     ///< Whether another library may queue work here.
+  bool has_waited_ = false;  ///< For another queue, since a LaunchTimer last looked.
+  List<Part> parts_;         ///< The sub-buffers of the launch in hand.
 };
 
 }  // namespace gputools::detail::ocl

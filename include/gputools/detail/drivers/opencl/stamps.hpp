@@ -38,11 +38,15 @@ class Stamps : Immovable {
   /// Returns the number of the launch that has taken that slot.
   std::size_t add() noexcept { return added_++; }
 
+  /// Call for each command of the queue, stamped or not.
+  void count_command() noexcept { ++commands_; }
+
   /// If the last copy of the table lacks the launch, this queues another, now or at a later call.
   std::optional<Times> read(std::size_t number, bool wait) {
     while (number >= landed_) {
       if (copied_.event() == nullptr) {
-        if (!wait && ++polls_ % polls_for_a_copy != 0) return std::nullopt;
+        if (!wait && commands_ < commands_for_a_copy) return std::nullopt;
+        commands_ = 0;
         queue_.read_async(table_, 0, {copy_.data(), bytes}, nullptr);
         queue_.signal(copied_);
         asked_ = added_;
@@ -61,7 +65,7 @@ class Stamps : Immovable {
 
  private:
   static constexpr std::size_t bytes = stamp_rows * stamp_slots * sizeof(cl_ulong);
-  static constexpr unsigned polls_for_a_copy = 8;  // A copy takes as long as several launches.
+  static constexpr std::size_t commands_for_a_copy = 512;  // A copy takes as long as several launches.
 
   [[nodiscard]] std::chrono::nanoseconds time_at(std::size_t row, std::size_t number) const {
     cl_ulong time = 0;
@@ -72,8 +76,8 @@ class Stamps : Immovable {
   Queue& queue_;
   Memory table_;
   HostMemory copy_;
-  Event copied_;  ///< Null unless a copy is under way.
-  unsigned polls_ = 0;
+  Event copied_;              ///< Null unless a copy is under way.
+  std::size_t commands_ = 0;  ///< Since the latest copy was queued.
   // How many launches have been added, are in the latest copy, are in the latest finished copy, and have been read.
   std::size_t added_ = 0, asked_ = 0, landed_ = 0, read_ = 0;
 };

@@ -30,7 +30,9 @@ class Stopwatch : Immovable {
   void start(Lap& lap) {
     lap = {};
     queue_.lap_ = &lap;
-    queue_.launcher_ = timer_ ? &*timer_ : nullptr;
+    if (!timer_) return;
+    queue_.launcher_ = &*timer_;
+    timer_->count_command();
   }
 
   void stop(Lap& /*lap*/) {
@@ -38,8 +40,10 @@ class Stopwatch : Immovable {
     queue_.launcher_ = nullptr;
   }
 
-  std::optional<backend::Interval> read(const Lap& lap, bool wait) {
-    return timer_ ? timer_->read(lap, epoch_, wait) : lap.times(epoch_, wait);
+  std::optional<backend::Interval> read(Lap& lap, bool wait) {
+    const auto times = timer_ ? timer_->read(lap, epoch_, wait) : lap.times(epoch_, wait);
+    if (times) lap = {};  // Or the next launch would have to release its events.
+    return times;
   }
 
  private:

@@ -8,7 +8,7 @@
 namespace gputools::detail {
 
 /// A checksum of the code that builds kernels. It is part of every key, so a change there is a miss.
-inline constexpr std::uint64_t compiler_revision = 0x60638F9794240C26;
+inline constexpr std::uint64_t compiler_revision = 0xC0FBA65961C58CED;
 
 }  // namespace gputools::detail
 

@@ -24,6 +24,7 @@ class QueueCopies : public QueueMemory<B> {
 
   void read(const char* call, Range from, void* out) final {
     if (!start_transfer(call, from, false)) return this->synchronize();
+    this->before_waiting();
     transfer(from, static_cast<std::byte*>(out));
     this->all_finished();
     this->report_faults();

@@ -102,6 +102,11 @@ class QueueState : public QueueCore, public Timeline {
     return {trace_ != nullptr ? trace_->trace : nullptr, category, name, bytes};
   }
 
+  /// Reading a trace's times is slow, but costs nothing while the host would only wait for the device.
+  void before_waiting() noexcept {
+    if (trace_ != nullptr) trace_->collect_finished();
+  }
+
   /// Waits if anything may be running, and throws any device error or fault that a kernel has noted.
   void synchronize() {
     wait_for_work();
@@ -206,6 +211,7 @@ class QueueState : public QueueCore, public Timeline {
     try {
       if (!pending_ && !exposed_) return;
       const auto span = on_host("wait", "wait");
+      before_waiting();
       queue_.wait();
     } catch (const Error& error) {
       faults_.clear();

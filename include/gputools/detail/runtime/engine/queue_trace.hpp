@@ -78,6 +78,11 @@ class QueueTrace final : public tracing::Backlog {
     collect(running_.size());
   }
 
+  [[gnu::noinline]] void collect_finished() noexcept {
+    const std::lock_guard lock(mutex_);
+    collect(0);
+  }
+
   const std::shared_ptr<tracing::Trace> trace;
 
  private:
@@ -90,14 +95,17 @@ class QueueTrace final : public tracing::Backlog {
     typename Stopwatch::Lap lap;
   };
 
-  static constexpr std::size_t batch = 64;
+  static constexpr std::size_t largest_batch = 256;
   static constexpr std::size_t most_running = 8192;
 
   /// Holds the mutex until stop().
   template <class... Work>
   [[gnu::noinline]] void start(const Work&... work) {
     std::unique_lock lock(mutex_);
-    if (running_.size() % batch == batch - 1) collect(running_.size() > most_running ? most_running / 2 : 0);
+    if (++started_ > batch_) {
+      batch_ = std::min(2 * batch_, largest_batch);
+      collect(running_.size() > most_running ? most_running / 2 : 0);
+    }
     if (spare_.empty()) spare_.emplace_back(stopwatch_);
     spare_.front().event = event_for(work...);
     stopwatch_.start(spare_.front().lap);
@@ -117,6 +125,7 @@ class QueueTrace final : public tracing::Backlog {
 
   /// Adds the events that have finished to the trace, after waiting for the first `awaited` of them.
   void collect(std::size_t awaited) noexcept {
+    started_ = 0;
     try {
       for (std::size_t done = 0; !running_.empty(); ++done) {
         Entry& entry = running_.front();
@@ -139,7 +148,9 @@ class QueueTrace final : public tracing::Backlog {
   std::list<Entry> running_;
   std::list<Entry> spare_;
   tracing::Clock::time_point last_end_{};
-  int exceptions_ = 0;  ///< How many were in flight at start().
+  std::size_t started_ = 0;  ///< Since the last collect().
+  std::size_t batch_ = 1;    ///< It starts small, since a stopwatch may learn from the first times.
+  int exceptions_ = 0;       ///< How many were in flight at start().
   int track_ = tracing::new_track(true);
   std::string name_;
 };
