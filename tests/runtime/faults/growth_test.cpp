@@ -34,7 +34,9 @@ TEST_CASE("each future of a chain waits for the one before it alone") {
     const auto bump = [&, &one = step, &sum = total](Scope& gpu) { add(gpu, one, sum); };
     std::deque<Future<void>> futures;
     while (futures.size() < 100) futures.push_back(program.run_async(bump));
-    REQUIRE(calls_to("cuStreamWaitEvent") + calls_to("clEnqueueBarrier") == 99);
+    // OpenCL's signals are barriers too, and each future has one.
+    const bool is_cuda = program.device().backend_name() == "cuda";
+    REQUIRE((is_cuda ? calls_to("cuStreamWaitEvent") : calls_to("clEnqueueBarrier") - futures.size()) == 99);
     REQUIRE(program.run([&sum = total](Scope& gpu) { return gpu.read_buffer(sum)[0]; }) == 100);
   });
 }

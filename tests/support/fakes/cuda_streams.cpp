@@ -108,9 +108,11 @@ GPUTOOLS_FAKE_EXPORT cu::Result cuEventSynchronize(CUevent_st* event) {
 GPUTOOLS_FAKE_EXPORT cu::Result cuEventElapsedTime(float* milliseconds, CUevent_st* start, CUevent_st* stop) {
   return work(__func__, [&] {
     for (const auto& event : {get<Event>(start), get<Event>(stop)}) {
-      demand(event->timed && event->mark.queue != nullptr && event->mark.poll(), "both events must be timed and done");
+      demand(event->timed && event->mark.queue != nullptr, "both events must be timed and recorded");
+      if (!event->mark.poll()) return cu::not_ready;
     }
     *milliseconds = static_cast<float>(get<Event>(stop)->mark.position - get<Event>(start)->mark.position);
+    return cu::success;
   });
 }
 
