@@ -117,12 +117,13 @@ void chain() {
   std::printf("%u\n", program.run([&](Scope& gpu) { return gpu.read_buffer(buffer)[0]; }));
 }
 
-/// Pairs of equal kernels in a row, with a pause after each pair.
+/// Pairs of equal kernels in a row, with a pause after each pair. On a busy CPU their times are only equal if each
+/// needs one core, and a pair fits in a thread's turn.
 void paced() {
   build().run([](Scope& gpu) {
     const auto buffer = gpu.create_buffer<unsigned>(8, 3);
     for (int i = 0; i < 15; ++i) {
-      for (int j = 0; j < 2; ++j) spin(gpu, buffer, 500'000);
+      for (int j = 0; j < 2; ++j) gpu.create_kernel("spin", 1, 1).run(buffer, 100'000U);
       gpu.wait();
       std::this_thread::sleep_for(std::chrono::milliseconds(20));
     }
